@@ -107,30 +107,64 @@ static bool look_alone(Measurement *m, Standing *standing, GError **error)
     return true;
 }
 
+/* Sets `wants_probe`. Returns whether more rounds of ours could be compared. */
+static bool update_standing(const Measurement *m, Standing *standing, bool *wants_probe)
+{
+    g_autoptr(Comparison) comparison = judge(m);
+    if (!comparison)
+        return false;
+
+    *standing = standing_of_pair(*standing, m->plan, comparison);
+    standing->is_exact &= m->simulation && simulation_is_checked(m->simulation);
+    /* The calls round has tried other addresses, and alignment is within the interval. */
+    *wants_probe = m->simulation && comparison->conclusion.wants_probe &&
+                   !(standing->is_exact && comparison->sampling.has_calls_round);
+    return standing->rounds == runset_count(new_side(m), RUN_MEASURED) &&
+           (!m->baseline || standing->rounds < runset_count(m->baseline, RUN_MEASURED));
+}
+
 /* Sets `is_over` if more rounds of ours could not be compared. */
 static bool look_at_pair(Measurement *m, Standing *standing, bool *is_over, GError **error)
 {
-    g_autoptr(Comparison) comparison = judge(m);
+    bool wants_probe = false;
 
-    if (comparison && comparison->conclusion.wants_probe && m->simulation) {
-        g_clear_pointer(&comparison, comparison_free);
-        if (!simulation_probe(m->simulation, error))
+    *is_over = !update_standing(m, standing, &wants_probe);
+    if (!*is_over && standing->may_be_plain && standing->rounds == 1) {
+        if (!simulation_add_calls_round(m->simulation, error))
             return false;
-        comparison = judge(m);
+        update_standing(m, standing, &wants_probe);
     }
-    if (comparison)
-        *standing = standing_of_pair(*standing, m->plan, comparison);
-    standing->is_exact &= m->simulation && simulation_is_checked(m->simulation);
-    *is_over = !comparison || standing->rounds < runset_count(new_side(m), RUN_MEASURED) ||
-               (m->baseline && standing->rounds >= runset_count(m->baseline, RUN_MEASURED));
+    if (!wants_probe)
+        return true;
+    if (!simulation_probe(m->simulation, error))
+        return false;
+    update_standing(m, standing, &wants_probe);
+    return true;
+}
+
+/* The binaries have to run as built in any case, and with the calls round that may be enough. */
+static bool look_as_built(Measurement *m, Standing *standing, StopReason *reason, GError **error)
+{
+    bool is_over = false;
+
+    if (!simulation_preview(m->simulation, error) || !look_at_pair(m, standing, &is_over, error))
+        return false;
+    *reason = schedule_stop(m->plan, standing);
+    standing->rounds = 0;
     return true;
 }
 
 static bool run_rounds(Measurement *m, StopReason *reason, GError **error)
 {
-    Standing standing = standing_at_start(old_side(m), new_side(m), harness_cycle(m->harness));
+    Standing standing =
+        standing_at_start(m->plan, old_side(m), new_side(m), harness_cycle(m->harness));
     double first = g_timer_elapsed(m->clock, NULL);
 
+    if (standing.may_be_plain)
+        simulation_expect_calls_round(m->simulation);
+    if (standing.may_be_plain && simulation_relinks(m->simulation) &&
+        !look_as_built(m, &standing, reason, error))
+        return false;
     for (bool is_over = false; !is_over && *reason == STOP_NOT_YET;) {
         unsigned rounds = schedule_next(m->plan, &standing);
         if (!(m->native ? native_reach(m->native, rounds, &standing, error)
@@ -189,8 +223,6 @@ static bool explain_verdict(Measurement *m, const Comparison *comparison, GError
     else if (syscalls >= 0 &&
              verdict_is_finding(comparison->totals.counters[syscalls].estimate.verdict))
         detail = CALLS_WITH_SYSTEM_IF_EXACT;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        runset_remove(m->sets[side], RUN_CALLS);
     return (!m->plan->simulation.calls && comparison->conclusion.verdict == VERDICT_UNCHANGED) ||
            simulation_count_calls(m->simulation, detail, error);
 }
@@ -221,7 +253,7 @@ static bool complete_record(Measurement *m, GError **error)
 /* Beside the calls, it tells which functions were edited. */
 static bool wants_source(const Plan *plan, const RunSet *set)
 {
-    return plan->simulation.detail >= DETAIL_LINE || runset_find(set, RUN_CALLS, 0);
+    return plan->simulation.detail >= DETAIL_LINE || runset_calls(set);
 }
 
 /* Hands the sets over. */
@@ -274,7 +306,7 @@ RunSet *measure_alone(const Subject *subject, const Plan *plan, const RunSet *ba
 bool measure_is_enough(const Comparison *comparison, const Plan *plan)
 {
     const RunSet *const *sets = comparison->columns->sets;
-    Standing start = standing_at_start(sets[SIDE_OLD], sets[SIDE_NEW], 1);
+    Standing start = standing_at_start(plan, sets[SIDE_OLD], sets[SIDE_NEW], 1);
     Standing standing = standing_of_pair(start, plan, comparison);
 
     return schedule_stop(plan, &standing) != STOP_NOT_YET;

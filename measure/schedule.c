@@ -130,7 +130,9 @@ unsigned schedule_next(const Plan *plan, const Standing *standing)
     else if (plan->rounds || standing->is_alone)
         next = limit;
     else if (!done && standing->cycle == 1)
-        next = standing->is_identical ? 1 : FIRST_LOOK;
+        next = standing->is_identical || standing->may_be_plain ? 1 : FIRST_LOOK;
+    else if (done == 1 && standing->may_be_plain)
+        next = FIRST_LOOK;
     else if (standing->is_exposed)
         next = MAX(next, EXPOSED_ROUNDS);
     return MIN(whole_cycles(standing, next), limit);

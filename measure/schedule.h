@@ -10,11 +10,12 @@ enum {
     SCHEDULE_USUAL_ROUNDS = 4,
 };
 
-/* Where a measurement stands. Before the first round only the first three fields are set. */
+/* Where a measurement stands. Before the first round only the first four fields are set. */
 typedef struct {
     unsigned cycle;    /* the least number of rounds in which every build runs equally often */
     bool is_alone;     /* there is no other side, and so no verdict to wait for */
     bool is_identical; /* both sides are the same program with the same input */
+    bool may_be_plain; /* a large change that repeats exactly, and needs few rounds, is possible */
 
     unsigned rounds;
     double seconds, round_seconds; /* spent so far, and on a usual round */

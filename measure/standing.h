@@ -4,7 +4,8 @@
 #include "measure/schedule.h"
 
 /* Before the first round. `before` is NULL for a side alone. */
-Standing standing_at_start(const RunSet *before, const RunSet *after, unsigned cycle);
+Standing standing_at_start(const Plan *plan, const RunSet *before, const RunSet *after,
+                           unsigned cycle);
 
 /* These give `earlier` with all but the seconds brought up to date. */
 Standing standing_of_pair(Standing earlier, const Plan *plan, const Comparison *comparison);

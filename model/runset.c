@@ -75,10 +75,15 @@ const Run *runset_find(const RunSet *set, RunRole role, unsigned round)
     return NULL;
 }
 
-/* In a set that was relinked, only the calls run is of the binaries at hand. */
-const Run *runset_run_by_address(const RunSet *set)
+const Run *runset_calls(const RunSet *set)
 {
     const Run *run = runset_find(set, RUN_CALLS, 0);
+    return run ? run : runset_find(set, RUN_CALLS, CALLS_ROUND);
+}
+
+const Run *runset_run_by_address(const RunSet *set)
+{
+    const Run *run = runset_calls(set);
 
     if (!run && !runset_find(set, RUN_AS_BUILT, 0))
         run = runset_find(set, RUN_MEASURED, 0);

@@ -19,12 +19,16 @@ typedef enum {
     RUN_AS_BUILT_EMPTY,
 
     /* The rest are of the program as it was built, and count other things than the runs above. */
-    RUN_CALLS, /* round 0 under callgrind, by address and without caches: who calls what */
+    RUN_CALLS, /* round 0 or CALLS_ROUND under callgrind, by address and without caches */
     RUN_TIMED, /* on the real machine, in turns with the other side */
     RUN_USAGE, /* on the real machine, counting system calls and allocations */
 } RunRole;
 
 enum { RUN_ROLES = RUN_USAGE + 1 };
+
+/* The calls round is a RUN_CALLS a side with the seed of this round, and at other addresses or
+ * relinked. So besides who calls what, it shows whether one measured round's difference repeats. */
+enum { CALLS_ROUND = 1 };
 
 /* Whether such runs have the set's own counters, and so are columns of a comparison. */
 static inline bool run_role_is_column(RunRole role)
@@ -68,6 +72,7 @@ typedef struct {
     Luck paired;     /* what `pairing` stands for */
     Luck varies;     /* what was seen that no pairing reaches */
     bool sequential; /* the number of rounds was chosen by looking at the results */
+    bool calls_relinked; /* it has a calls round in a matched layout */
 } RunConditions;
 
 /* As in CompareOptions: how they were judged when they were saved. A record has no `decide` and no
@@ -122,6 +127,9 @@ void runset_remove(RunSet *set, RunRole role);
 
 /* NULL if there is none. */
 const Run *runset_find(const RunSet *set, RunRole role, unsigned round);
+
+/* The RUN_CALLS that tells most, or NULL. */
+const Run *runset_calls(const RunSet *set);
 
 /* The run that tells how often each instruction of the program as built ran, or NULL. */
 const Run *runset_run_by_address(const RunSet *set);

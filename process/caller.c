@@ -40,14 +40,14 @@ static char *proc_path(const WatchedCall *call, const char *name)
 char *caller_link(const WatchedCall *call, const char *name)
 {
     g_autofree char *path = proc_path(call, name);
-    return g_file_read_link(path, NULL);
+    return alias_to_real(call->alias, g_file_read_link(path, NULL));
 }
 
 char *caller_file(const WatchedCall *call, const char *name)
 {
     g_autofree char *path = proc_path(call, name);
     char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? g_steal_pointer(&text) : NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? alias_to_real(call->alias, text) : NULL;
 }
 
 char *caller_descriptor(const WatchedCall *call, uint64_t fd)
@@ -65,7 +65,7 @@ char *caller_path_in(const WatchedCall *call, unsigned argument, bool relative)
     if (call->args[argument] && read_some(call, call->args[argument], path, sizeof path - 1) <= 0)
         return NULL;
     if (g_path_is_absolute(path))
-        return g_strdup(path);
+        return alias_to_real(call->alias, g_strdup(path));
 
     g_autofree char *folder =
         caller_descriptor(call, relative ? call->args[argument - 1] : (uint64_t)AT_FDCWD);

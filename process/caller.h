@@ -1,4 +1,5 @@
-/* The memory and the /proc entries of a process whose system call is being held. */
+/* The memory and the /proc entries of a process whose system call is being held. Paths come
+ * back as we know them, not by the process's alias. */
 #pragma once
 
 #include "process/watch.h"

@@ -45,6 +45,7 @@ static Running *running_new(const Process *process)
         .setup = process->setup,
         .setup_data = process->setup_data,
         .first_id = process->first_id,
+        .alias = process->alias,
         .channel = -1,
     };
     running->channel = -1;

@@ -194,7 +194,7 @@ _Noreturn void reaper_main(const Reaper *reaper)
         setpgid(0, 0);
         leave_terminal();
     }
-    if (reaper->first_id && !namespace_enter(reaper->first_id))
+    if (reaper->first_id && !namespace_enter(reaper->first_id, reaper->alias))
         fail_to_start(reaper->report);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 

@@ -9,6 +9,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "process/alias.h"
+
 /* In memory that cgdiff, the reaper and the child share. */
 typedef struct {
     pid_t pid;
@@ -32,6 +34,7 @@ typedef struct {
     void (*setup)(void *data);
     void *setup_data;
     pid_t first_id;
+    const Alias *alias;
 
     /* A socket. The reaper writes one byte when `pid` is set, and ends the child and its
      * descendants when the other end is shut. */

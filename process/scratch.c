@@ -67,14 +67,15 @@ static int claim(const char *path)
     return may_come ? CLAIM_LATER : CLAIM_NEVER;
 }
 
-Scratch *scratch_new_named(const char *parent, uint64_t number, GError **error)
+Scratch *scratch_new_named(const char *parent, uint64_t number, unsigned patience, GError **error)
 {
-    enum { PAUSE_US = 20000, MOST_PAUSES = 15000 };
+    enum { PAUSES_A_SECOND = 50 };
     g_autofree char *real = realpath(parent, NULL), *path = real ? path_for(real, number) : NULL;
     int lock = path ? claim(path) : CLAIM_NEVER;
 
-    for (int i = 0; lock == CLAIM_LATER && i < MOST_PAUSES && !interrupt_signal(); i++) {
-        g_usleep(PAUSE_US);
+    for (unsigned i = 0;
+         lock == CLAIM_LATER && i < patience * PAUSES_A_SECOND && !interrupt_signal(); i++) {
+        g_usleep(G_USEC_PER_SEC / PAUSES_A_SECOND);
         lock = claim(path);
     }
     return lock < 0 ? scratch_new_in(parent, error)

@@ -14,8 +14,9 @@ Scratch *scratch_new(GError **error);
 Scratch *scratch_new_in(const char *parent, GError **error); /* in place of TMPDIR */
 
 /* Its name follows from `number`. This waits for another cgdiff that is using that one, but takes
- * another name after some minutes, or if it is another user's. */
-Scratch *scratch_new_named(const char *parent, uint64_t number, GError **error);
+ * another name after `patience` seconds, or if it is another user's. */
+Scratch *scratch_new_named(const char *parent, uint64_t number, unsigned patience, GError **error);
+enum { SCRATCH_PATIENCE = 300 };
 
 void scratch_free(Scratch *scratch);
 void scratch_abandon(Scratch *scratch); /* leaves the folder where it is */

@@ -30,6 +30,7 @@ enum { OUR_END, CHILD_END };
 typedef struct {
     const Watcher *watchers, *end;
     const Filter *filter;
+    const Alias *alias;
     int sockets[2]; /* the child sends its listener through these; shutting them ends the watch */
     void (*setup)(void *data);
     void *setup_data;
@@ -172,6 +173,7 @@ static void see_call(Watch *watch, int listener)
 
     WatchedCall call = {.number = notification.data.nr,
                         .thread = (pid_t)notification.pid,
+                        .alias = watch->alias,
                         .id = notification.id,
                         .listener = listener};
     bool foreign =
@@ -241,6 +243,7 @@ bool watch_run(Process *process, const Watcher *watchers, size_t count, GError *
     Watch watch = {.watchers = watchers,
                    .end = watchers + count,
                    .filter = filter,
+                   .alias = process->alias,
                    .setup = process->setup,
                    .setup_data = process->setup_data};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, watch.sockets) != 0)

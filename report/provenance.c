@@ -37,6 +37,8 @@ static void say_runs(GString *out, const Comparison *comparison)
         g_string_append_printf(out, "%u runs a side", runs[SIDE_OLD]);
     else
         g_string_append(out, repeats > 1 ? "a mean of repeated runs a side" : "one run a side");
+    if (comparison->sampling.has_calls_round)
+        g_string_append(out, " (the second of instructions alone)");
     if (builds[SIDE_OLD] > 1 || builds[SIDE_NEW] > 1)
         g_string_append_printf(out, " of %u old and %u new builds", builds[SIDE_OLD],
                                builds[SIDE_NEW]);

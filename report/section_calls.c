@@ -78,6 +78,29 @@ static GArray *leading_nodes(const CallsView *view)
     return nodes;
 }
 
+/* Rows that go against the change, or that are not counted, must not crowd out its cause. */
+static void add_cause(GArray *nodes, const CallsView *view)
+{
+    const CauseAnalysis *causes = view->comparison->where.causes;
+
+    if (view->counts && causes->main.function && is_worth_a_line(view, causes->main.node))
+        add_once(nodes, causes->main.node);
+}
+
+/* The first whose inclusive cost went the way of the whole. */
+static int end_of_path(const GArray *nodes, const CallsView *view)
+{
+    const Comparison *comparison = view->comparison;
+    double whole = comparison->totals.counters[comparison->where.rows_by_counter].estimate.delta;
+
+    for (guint i = 0; i < nodes->len; i++) {
+        const double *inclusive = view->analysis->figures[g_array_index(nodes, int, i)].inclusive;
+        if ((inclusive[SIDE_NEW] - inclusive[SIDE_OLD]) * whole > 0)
+            return g_array_index(nodes, int, i);
+    }
+    return g_array_index(nodes, int, 0);
+}
+
 static bool is_estimate(const CallsView *view, int node)
 {
     const CallCounts *calls = view->counts ? &view->counts[node] : NULL;
@@ -161,11 +184,12 @@ void section_calls(Document *document, const Selection *selection)
     if (!view.analysis)
         return;
     g_autoptr(GArray) nodes = leading_nodes(&view);
+    add_cause(nodes, &view);
     if (nodes->len) {
         document_add(document, BLOCK_HEADING, "Calls and inclusive %s",
                      comparison->totals.counters[comparison->where.rows_by_counter].label);
         add_table(document, &view, nodes);
-        add_path(document, view.analysis, g_array_index(nodes, int, 0));
+        add_path(document, view.analysis, end_of_path(nodes, &view));
     }
     if (selection->options->format == FORMAT_HTML && view.analysis->n_frames) {
         document_add(document, BLOCK_HEADING, "Flame graph");

@@ -42,9 +42,7 @@ static void add_columns(Grid *grid, const Selection *selection, bool source, boo
     } else {
         bool paths = by == BY_FILE || by == BY_OBJECT;
         grid_column(grid, (GridColumn){paths ? GRID_PATH : GRID_NAME, REPORT_ROW_KINDS[by]});
-        grid_column(grid, (GridColumn){GRID_PATH, "file",
-                                       .optional = divided || selection->columns->len > 2,
-                                       .minor = true});
+        grid_column(grid, (GridColumn){GRID_PATH, "file", .optional = true, .minor = true});
     }
     grid_column(grid, (GridColumn){GRID_TEXT, ""});
 }

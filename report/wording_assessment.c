@@ -13,6 +13,10 @@ static const double MOSTLY_STARTUP = 0.5, MUCH_STARTUP = 0.15;
 /* In percent: the border of SIZE_TINY. */
 static const double TOO_SMALL_TO_MATTER = 0.1;
 
+/* Shares of a change: a part put down to layout that is worth a sentence, and an allowance for
+ * layout that needs explaining. */
+static const double NOTABLE_LAYOUT = 0.01, WIDE_ALLOWANCE = 0.1;
+
 /* From here on, the ends of an interval read better in percent. */
 static const double LONG_FIGURE = 1e5;
 
@@ -72,7 +76,7 @@ static void say_layout_part(GString *out, const Comparison *comparison)
 {
     Figures figures = figures_of_verdict(comparison);
 
-    if (figures.layout != 0)
+    if (figures.layout != 0 && fabsl(figures.layout) >= NOTABLE_LAYOUT * fabsl(figures.change))
         g_string_append_printf(
             out, "%s %s to that, for a plain difference of %s. ",
             comparison->matched.variants ? "What may be layout or the machine adds" : "Layout adds",
@@ -108,6 +112,10 @@ static void say_interval(GString *out, const Comparison *comparison)
     g_string_append_printf(out, "The 99%% interval is %s to %s", low.text, high.text);
     if (scale.unit && !in_percent)
         g_string_append_printf(out, " %s", scale.unit);
+    if (!comparison->sampling.layout_measured && comparison->totals.n_groups &&
+        (estimate->high - estimate->low) / 2 - estimate->noise >
+            WIDE_ALLOWANCE * fabs(estimate->delta))
+        g_string_append(out, ", since layout is assumed; `cgdiff build` would measure it");
     g_string_append(out, ". ");
 }
 

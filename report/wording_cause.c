@@ -96,6 +96,10 @@ static void say_reason(CauseWriter *writer, const Reason *reason)
         say_name(writer, reason->callee);
         g_string_append_c(text, ' ');
         say_times(writer, &reason->calls, fabs(more_calls), more_calls > 0 ? "more " : "fewer ");
+        if (reason->through) {
+            g_string_append(text, ", now through ");
+            say_name(writer, reason->through);
+        }
         break;
     case REASON_NEW_CALL:
     case REASON_GONE_CALL:

@@ -18,6 +18,11 @@ const char *wording_estimate(const Estimate *estimate)
         return verdict_name(estimate->verdict);
     if (estimate->delta == 0)
         return "same";
+    if (estimate->is_relinked && estimate->is_noise_assumed)
+        return "unproven";
+    if (!estimate_is_layout(estimate) &&
+        fabs(estimate->delta - estimate->layout_delta) > estimate->noise)
+        return "maybe layout";
     if (!estimate_is_layout(estimate))
         return estimate->is_noise_assumed ? "unproven" : "within noise";
     bool leans = (estimate->low + estimate->high) / estimate->delta > 0.5;

@@ -184,6 +184,17 @@ static void transfer_runs(Wire *wire, RunSet *set)
     }
 }
 
+static void transfer_flags(Wire *wire, RunConditions *conditions)
+{
+    enum { SEQUENTIAL = 1, CALLS_RELINKED = 2 };
+    unsigned flags = wire_bounded(
+        wire, conditions->sequential * SEQUENTIAL | conditions->calls_relinked * CALLS_RELINKED,
+        SEQUENTIAL | CALLS_RELINKED);
+
+    conditions->sequential = flags & SEQUENTIAL;
+    conditions->calls_relinked = flags & CALLS_RELINKED;
+}
+
 void fields_transfer(Wire *wire, RunSet *set, unsigned version, bool with_sources)
 {
     transfer_owned(wire, &set->label);
@@ -192,7 +203,7 @@ void fields_transfer(Wire *wire, RunSet *set, unsigned version, bool with_source
     transfer_owned(wire, &set->reproduce);
     transfer_owned(wire, &set->conditions.method);
     set->conditions.seed = wire_number(wire, set->conditions.seed);
-    set->conditions.sequential = wire_bounded(wire, set->conditions.sequential, true);
+    transfer_flags(wire, &set->conditions);
     set->options.per = wire_real(wire, set->options.per);
     transfer_notices(wire, set->warnings, version);
     transfer_notices(wire, set->notes, version);

@@ -22,6 +22,7 @@ typedef struct {
     double delta;        /* after - before */
     double layout_delta; /* the part of `delta` put down to layout */
     double low, high;    /* the 99% interval of the real change */
+    double noise;        /* the part of its half-width that is for run noise */
     Verdict verdict;
     bool is_noise_assumed; /* no repeated runs show it */
 
@@ -110,6 +111,7 @@ typedef struct {
     bool asks_chance;       /* its functions show that it reads a clock, an id or random bytes */
     bool noise_measured;    /* else assumed */
     bool layout_measured;   /* likewise: by relinking, or with enough builds a side */
+    bool has_calls_round;   /* it is the second of two, and knows only instructions */
     bool paired;
     bool minus;                  /* an empty run was subtracted */
     unsigned runs[SIDE_COUNT];   /* measured runs */

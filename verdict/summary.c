@@ -12,7 +12,7 @@ static unsigned count_agreeing(const Rounds *rounds, const Tally *tally)
         double difference = tally->series.sides[SIDE_NEW][i] - tally->series.sides[SIDE_OLD][i];
         count += (difference - steady_layout) * real > 0;
     }
-    return count;
+    return rounds->has_calls_round ? 2 * count : count;
 }
 
 Sampling summary_sampling(const Tallies *tallies, size_t decided_by, double per)
@@ -22,17 +22,20 @@ Sampling summary_sampling(const Tallies *tallies, size_t decided_by, double per)
     const RunConditions *before = &tallies->columns->sets[SIDE_OLD]->conditions;
     const RunConditions *after = &tallies->columns->sets[SIDE_NEW]->conditions;
 
+    unsigned extra = rounds->has_calls_round;
+
     return (Sampling){
         .paired_on = rounds->paired ? before->paired & after->paired : 0,
         .varies = before->varies | after->varies,
         .asks_chance = evidence_has_chance(evidence) || evidence_has(evidence, ROUTINE_SECONDS),
         .noise_measured = tallies->of[decided_by].measured,
-        .layout_measured = rounds_sample_layout(rounds),
+        .layout_measured = rounds_sample_layout(rounds) || (extra && after->calls_relinked),
+        .has_calls_round = extra,
         .paired = rounds->paired,
         .minus = rounds->minus,
-        .runs = {(unsigned)rounds->n[SIDE_OLD], (unsigned)rounds->n[SIDE_NEW]},
+        .runs = {(unsigned)rounds->n[SIDE_OLD] + extra, (unsigned)rounds->n[SIDE_NEW] + extra},
         .builds = {rounds->builds[SIDE_OLD].count, rounds->builds[SIDE_NEW].count},
-        .rounds = (unsigned)MIN(rounds->n[SIDE_OLD], rounds->n[SIDE_NEW]),
+        .rounds = (unsigned)MIN(rounds->n[SIDE_OLD], rounds->n[SIDE_NEW]) + extra,
         .rounds_agreeing = count_agreeing(rounds, &tallies->of[decided_by]),
         .per = per,
     };

@@ -70,7 +70,8 @@ static bool is_runs_own(const Trial *trial, const char *path)
     for (size_t i = 0; i < G_N_ELEMENTS(OWN_PATHS); i++)
         if (path_is_within(path, OWN_PATHS[i]))
             return true;
-    return path_is_within(path, trial->parent ? trial->parent->path : trial->folder);
+    return path_is_within(path,
+                          trial->harness->named ? trial->harness->named->path : trial->folder);
 }
 
 static bool see(const WatchedCall *call, void *data)

@@ -71,10 +71,12 @@ RunCache *run_cache_new(Harness *harness, const Plan *plan, const WarmUp *warm_u
     if (!common)
         return NULL;
 
-    harness->folder_seed =
+    g_autofree char *root = g_path_get_dirname(harness->scratch->path);
+    uint64_t name =
         digest_words((const char *const[]){harness->directories[SIDE_OLD], objects->pdata[0], NULL},
                      digest_words(harness->subjects[SIDE_OLD].args, 0));
-    common = identity_of_inputs(harness, SIDE_OLD, common + harness->folder_seed);
+    harness->named = scratch_new_named(root, name, 0, NULL);
+    common = identity_of_inputs(harness, SIDE_OLD, common + name);
     for (guint i = 0; i < objects->len; i++)
         common = digest_binary(objects->pdata[i], common);
     return g_memdup2(&(RunCache){harness, warm_up->seconds, g_get_real_time(), common},

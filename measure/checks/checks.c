@@ -23,6 +23,7 @@ static const double USAGE_SLOWDOWN = 20, USAGE_SECONDS = 5;
 enum {
     USAGE_ROUNDS = 4,
     LEAST_USAGE_ROUNDS = 2, /* if the sides differ */
+    AGREEING_PAIRS = 2, /* from here on, only the share of the wait is spent on more like them */
     FEW_PAIRS = 5,
     MOST_PAIRS = 60,
 };
@@ -33,11 +34,11 @@ bool checks_are_wanted(const Plan *plan)
            (!plan->compare.decide || usage_is_counter(plan->compare.decide));
 }
 
-static bool has_time_for_another(const Checks *checks, GTimer *clock, unsigned done)
+static bool has_time_for_another(const Checks *checks, GTimer *clock, unsigned done, double seconds)
 {
     double spent = g_timer_elapsed(clock, NULL);
     return checks->spares_no_run ||
-           spent + spent / done <= MAX(BUDGET_SECONDS, BUDGET_SHARE * checks->waited) / 2;
+           spent + spent / done <= MAX(seconds, BUDGET_SHARE * checks->waited) / 2;
 }
 
 static void remove_runs(const Checks *checks, RunRole role)
@@ -82,7 +83,8 @@ bool checks_count_usage(const Checks *checks, GError **error)
     remove_runs(checks, RUN_USAGE);
     for (unsigned round = 0; round < most && !checks->warm_up->blind; round++) {
         if ((round == 1 && sides_use_the_same(checks) && !checks->spares_no_run) ||
-            (round >= LEAST_USAGE_ROUNDS && !has_time_for_another(checks, clock, round)))
+            (round >= LEAST_USAGE_ROUNDS &&
+             !has_time_for_another(checks, clock, round, BUDGET_SECONDS)))
             break;
         for (Side side = 0; side < checks->harness->n_sides; side++) {
             Run *run = usage_run(checks->harness, side, round, patience, &failure);
@@ -111,11 +113,8 @@ static bool has_one_thread(const RunSet *set)
 
 /* Other programs' use of the CPU is not this one's cost. But the kernel tells only how long the
  * first thread waited, and leaving out just that would favour the side that does its work there. */
-static Trial *time_trial(const Checks *checks, Timer *timer, TrialId id, Timed *timed,
-                         GError **error)
+static Trial *time_trial(Timer *timer, bool knows_wait, TrialId id, Timed *timed, GError **error)
 {
-    bool knows_wait =
-        has_one_thread(checks->sets[SIDE_OLD]) && has_one_thread(checks->sets[SIDE_NEW]);
     Reading readings[NATIVE_COUNTERS] = {0};
     Trial *trial = timer_run(timer, id, readings, error);
 
@@ -125,18 +124,18 @@ static Trial *time_trial(const Checks *checks, Timer *timer, TrialId id, Timed *
     return trial;
 }
 
-static Run *time_side(const Checks *checks, Timer *timer, Side side, unsigned round, GError **error)
+static Run *time_side(Timer *timer, bool knows_wait, Side side, unsigned round, GError **error)
 {
     Timed whole, empty = {0};
 
     if (timer->harness->options.minus) {
-        g_autoptr(Trial) trial =
-            time_trial(checks, timer, (TrialId){side, round, RUN_AS_BUILT_EMPTY}, &empty, error);
+        g_autoptr(Trial) trial = time_trial(
+            timer, knows_wait, (TrialId){side, round, RUN_AS_BUILT_EMPTY}, &empty, error);
         if (!trial)
             return NULL;
     }
     g_autoptr(Trial) trial =
-        time_trial(checks, timer, (TrialId){side, round, RUN_TIMED}, &whole, error);
+        time_trial(timer, knows_wait, (TrialId){side, round, RUN_TIMED}, &whole, error);
     if (!trial)
         return NULL;
 
@@ -152,9 +151,10 @@ static Run *time_side(const Checks *checks, Timer *timer, Side side, unsigned ro
 static bool wants_another_pair(const Checks *checks, TimeClaim claim, GTimer *clock, unsigned done)
 {
     TimeReading reading = time_read(checks->sets[SIDE_OLD], checks->sets[SIDE_NEW], claim);
+    double seconds = done < AGREEING_PAIRS || reading.has_dispute ? BUDGET_SECONDS : 0;
 
     if (reading.bearing != TIME_MAY_OVERRULE || checks->spares_no_run)
-        return done < FEW_PAIRS && has_time_for_another(checks, clock, done);
+        return done < FEW_PAIRS && has_time_for_another(checks, clock, done, seconds);
     return done < TIME_LEAST_PAIRS ||
            (done < MOST_PAIRS &&
             g_timer_elapsed(clock, NULL) < MAX(DISPUTE_SECONDS, checks->waited));
@@ -167,12 +167,14 @@ static bool take_pairs(const Checks *checks, TimeClaim claim, GError **error)
     Stopwatch *stopwatch = stopwatch_new(NULL, &(cpu_set_t){0}, error);
     g_autoptr(Timer) timer = stopwatch ? timer_new(checks->harness, stopwatch) : NULL;
     uint64_t occasion = (uint64_t)g_random_int() << 32 | g_random_int();
+    bool knows_wait =
+        has_one_thread(checks->sets[SIDE_OLD]) && has_one_thread(checks->sets[SIDE_NEW]);
 
     for (unsigned round = 0; timer && (!round || wants_another_pair(checks, claim, clock, round));
          round++) {
         for (unsigned turn = 0, first = timer_toss(timer); turn < SIDE_COUNT; turn++) {
             Side side = (first + turn) % SIDE_COUNT;
-            Run *run = time_side(checks, timer, side, round, error);
+            Run *run = time_side(timer, knows_wait, side, round, error);
             if (!run)
                 return false;
             run->draws = occasion;

@@ -168,7 +168,8 @@ char **restore_programs(Snapshot *snapshot, Side side, GError **error)
     bool moves = needs_tree(snapshot, files);
     uint64_t number = digest_words((const char *const[]){snapshot->args, NULL},
                                    (uint64_t)snapshot->taken * SIDE_COUNT + side);
-    snapshot->tree = scratch_new_named(parent ? parent : g_get_tmp_dir(), number, error);
+    snapshot->tree =
+        scratch_new_named(parent ? parent : g_get_tmp_dir(), number, SCRATCH_PATIENCE, error);
     if (!snapshot->tree || !fill_tree(snapshot, files, moves, error))
         return NULL;
 

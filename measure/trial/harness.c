@@ -100,6 +100,7 @@ void harness_free(Harness *harness)
         g_free(harness->directories[side]);
     }
     change_lock_free(harness->change_lock);
+    scratch_free(harness->named);
     scratch_free(harness->scratch);
     g_free(harness);
 }

@@ -30,9 +30,9 @@ typedef struct {
     char *inputs[SIDE_COUNT];      /* a file that each run can read anew, or NULL */
     char *directories[SIDE_COUNT]; /* where they run, as real paths */
 
-    uint64_t folder_seed; /* unless 0, the names of the runs' folders follow from it */
-    bool updates_files;   /* a program opens one that is there for reading and writing, or may */
-    bool staged;          /* the programs run from stages; may be cleared while there is no trial */
+    Scratch *named;     /* may be NULL; else the runs' folders lie here, as in another command */
+    bool updates_files; /* a program opens one that is there for reading and writing, or may */
+    bool staged;        /* the programs run from stages; may be cleared while there is no trial */
     bool stripped; /* and there they lack the debug sections that strip_is_needed() objects to */
 } Harness;
 

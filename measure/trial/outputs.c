@@ -13,7 +13,8 @@ enum { MOST_NAMED = 100 };
 /* Takes the text, which may be NULL. */
 static void add_mask(GPtrArray *masks, char *text)
 {
-    if (text && strlen(text) > 1)
+    if (text && strlen(text) > 1 &&
+        !g_ptr_array_find_with_equal_func(masks, text, g_str_equal, NULL))
         g_ptr_array_add(masks, text);
     else
         g_free(text);
@@ -45,6 +46,7 @@ static char **make_masks(const Trial *trial)
     GPtrArray *masks = g_ptr_array_new();
 
     add_mask(masks, g_strdup(trial->folder));
+    add_mask(masks, g_strdup(trial->shared));
     mask_trees(masks, harness->builds[0]->program->real,
                harness->builds[harness->n_sides - 1]->program->real);
     mask_program(masks, trial->argv[0]);

@@ -187,18 +187,19 @@ static bool clear_counters(Trial *trial, GError **error)
     return true;
 }
 
-/* The two probes are to run at once, and so are the two runs of calls. Those only divide up what
- * the rounds measured, so it does no harm that their paths differ in a letter. */
+/* The two probes are to run at once, and so are two runs of calls that only divide up what the
+ * rounds measured. It does no harm if their paths have to differ in a letter for that. */
 static int folder_letter(TrialId id)
 {
     if (id.role == RUN_PROBE || id.role == RUN_CALLS)
-        return (id.role == RUN_PROBE ? 'p' : 'c') + (int)id.side;
+        return (id.role == RUN_PROBE ? 'p' : 'c') + (id.is_apart || id.round ? 0 : (int)id.side);
     return run_role_is_as_built(id.role) ? 'b' : 'r';
 }
 
 bool trial_shares_folder(TrialId a, TrialId b)
 {
-    return a.round == b.round && folder_letter(a) == folder_letter(b);
+    return a.round == b.round && folder_letter(a) == folder_letter(b) &&
+           (!a.is_apart || a.side == b.side);
 }
 
 /* A program may hash the paths that it is given. So where rounds are to pair with those of another
@@ -206,17 +207,37 @@ bool trial_shares_folder(TrialId a, TrialId b)
 static bool name_folder(Trial *trial, GError **error)
 {
     const Harness *harness = trial->harness;
+    TrialId id = trial->id;
     g_autofree char *root = g_path_get_dirname(harness->scratch->path);
-    uint64_t number = environment_seed(&harness->options, trial->id.round) << CHAR_BIT |
-                      (unsigned)folder_letter(trial->id);
+    uint64_t number =
+        environment_seed(&harness->options, id.round) << CHAR_BIT | (unsigned)folder_letter(id);
 
-    if ((harness->options.canonical || harness->folder_seed) &&
-        !(trial->parent = scratch_new_named(root, number ^ harness->folder_seed, error)))
+    if (harness->options.canonical &&
+        !(trial->parent = scratch_new_named(root, number, SCRATCH_PATIENCE, error)))
         return false;
+    const Scratch *parent = trial->parent    ? trial->parent
+                            : harness->named ? harness->named
+                                             : harness->scratch;
+    trial->folder = g_strdup_printf("%s/%c%06u", parent->path, folder_letter(id), id.round);
+    if (!id.is_apart)
+        return true;
+    trial->shared = trial->folder;
     trial->folder =
-        g_strdup_printf("%s/%c%06u", (trial->parent ? trial->parent : harness->scratch)->path,
-                        folder_letter(trial->id), trial->id.round);
-    return true;
+        g_strdup_printf("%s/%s-%c%06u", parent->path, id.side == SIDE_OLD ? "old" : "new",
+                        folder_letter(id), id.round);
+    return scratch_make_folder(trial->shared, error);
+}
+
+void trial_take_alias(Trial *trial)
+{
+    if (!trial->shared || !trial->process.first_id)
+        return;
+    trial->alias = (Alias){trial->folder, trial->shared};
+    trial->process.alias = &trial->alias;
+    for (char **word = trial->argv; *word; word++)
+        *word = alias_to_seen(&trial->alias, *word);
+    for (char **variable = trial->env; *variable; variable++)
+        *variable = alias_to_seen(&trial->alias, *variable);
 }
 
 Trial *trial_new(Harness *harness, TrialId id, GError **error)
@@ -256,6 +277,7 @@ void trial_free(Trial *trial)
     relinked_free(trial->relinked);
     replacement_free(trial->replacement);
     g_free(trial->folder);
+    g_free(trial->shared);
     g_free(trial->work);
     g_strfreev(trial->argv);
     g_strfreev(trial->env);
@@ -347,14 +369,16 @@ Run *trial_to_run(const Trial *trial, Profile *profile, char *output)
     return run;
 }
 
-char *trial_real_path(const Trial *trial, const char *path)
+char *trial_real_path(const Trial *trial, const char *seen)
 {
+    g_autofree char *path = alias_to_real(trial->process.alias, g_strdup(seen));
+
     if (relinked_original(trial->relinked, path))
         return g_strdup(relinked_original(trial->relinked, path));
     char *original = trial->stage ? stage_original(trial->stage, path) : NULL;
     if (!original)
         original = replacement_original(trial->replacement, path);
-    return original ? original : g_strdup(path);
+    return original ? original : g_steal_pointer(&path);
 }
 
 char *trial_file_name(const Trial *trial, const char *path)

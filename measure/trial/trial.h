@@ -1,7 +1,7 @@
 /* One run of one program: its folders, arguments and environment, and how it ended.
  *
- * Both sides of a round get the very same paths, so their trials must not exist at the same time.
- * Trials of different rounds may, in any thread. */
+ * Both sides of a round get the very same paths, so their trials must not exist at the same time,
+ * unless they are apart. Trials of different rounds may, in any thread. */
 #pragma once
 
 #include "measure/layouts/relinked.h"
@@ -20,6 +20,8 @@ typedef struct {
     bool is_quick;       /* only instructions are counted */
     bool has_real_clock; /* whatever else is paired */
     bool is_repeat;      /* it is to show whether an earlier run repeats */
+    bool is_spare;       /* it is made only if a worker has nothing else to do, and may fail */
+    bool is_apart; /* it has a folder of its own, for which the round's path can be an alias */
 } TrialId;
 
 /* Whether two trials must not exist at the same time. */
@@ -31,8 +33,10 @@ typedef struct {
     unsigned build;
     Scratch *parent; /* of `folder`, unless that is the harness's */
     char *folder;    /* removed with the trial; the caller may keep files of its own there */
-    Stage *stage;    /* NULL if the program runs where it lies */
-    char *work;      /* what TRIAL_SCRATCH stands for */
+    char *shared;    /* if it is apart: the round's path */
+    Alias alias;
+    Stage *stage; /* NULL if the program runs where it lies */
+    char *work;   /* what TRIAL_SCRATCH stands for */
     char **argv, **env;
     char *output_path, *errors_path;
     char *counters_path;      /* the options' `counters_file`, or NULL */
@@ -50,6 +54,10 @@ void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
 const Build *trial_build(const Trial *trial);
+
+/* Has a trial that is apart know its folder by the round's path, if its process gets a namespace.
+ */
+void trial_take_alias(Trial *trial);
 
 /* Runs the process as watch_run() does, with one more watcher that keeps what it changes. */
 bool trial_run(Trial *trial, const Watcher *watchers, size_t count, GError **error);
@@ -70,7 +78,7 @@ bool trial_fail(const Trial *trial, const char *what, const char *advice, GError
 
 /* The file that an absolute path stands for: another one if it is on a stage of the trial's, or
  * relinked. */
-char *trial_real_path(const Trial *trial, const char *path);
+char *trial_real_path(const Trial *trial, const char *seen);
 
 /* A name for a file that is the same for every run, and for both sides where that can be. */
 char *trial_file_name(const Trial *trial, const char *path);

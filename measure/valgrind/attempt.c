@@ -32,6 +32,11 @@ static bool uses_callgrind(const Method *method, TrialId id)
     return method->callgrind || id.role == RUN_CALLS;
 }
 
+static bool is_calls_round(TrialId id)
+{
+    return id.role == RUN_CALLS && id.round == CALLS_ROUND;
+}
+
 /* One run in progress. */
 typedef struct {
     const Method *method;
@@ -95,9 +100,11 @@ static GPtrArray *make_command(const Attempt *attempt)
                       : process->timeout > 0       ? process->timeout
                                                    : LINGER_FOR_WORK;
     if (probing) {
-        probe_arrange(trial, method->valgrind, method->probe_library, command);
+        probe_preload(trial, method->probe_library);
         process->timeout = process->linger = method->probe_seconds;
     }
+    if (probing || (is_calls_round(trial->id) && !trial->relinked))
+        probe_move(trial, method->valgrind, command);
     if (trial->relinked) {
         g_ptr_array_add(command, redirect_address_option(
                                      environment_seed(&trial->harness->options, trial->id.round)));
@@ -159,7 +166,7 @@ typedef struct {
 
 static bool is_relinked(const Method *method, TrialId id)
 {
-    return method->layouts && !run_role_is_as_built(id.role);
+    return method->layouts && (!run_role_is_as_built(id.role) || is_calls_round(id));
 }
 
 static Outcome run_once(const ChanceOptions *paired, ChanceResult *result, const void *data)
@@ -188,6 +195,7 @@ static Outcome run_once(const ChanceOptions *paired, ChanceResult *result, const
     if (request->id.has_real_clock)
         options.paired &= ~(Luck)LUCK_CLOCK;
     g_autoptr(Chance) chance = chance_new(&options, &trial->process);
+    trial_take_alias(trial);
     Attempt attempt = {method, trial, dumps, logs, chance};
     g_autoptr(GPtrArray) command = make_command(&attempt);
     g_free(*request->key);

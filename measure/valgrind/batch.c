@@ -40,33 +40,49 @@ static void update_estimate(Batch *batch)
     batch->expected_end = g_get_monotonic_time() + (gint64)(each * waves * G_TIME_SPAN_SECOND);
 }
 
+static bool has_failed(const Batch *batch, unsigned i)
+{
+    return !batch->outcomes[i].run && !batch->ids[i].is_spare;
+}
+
+/* A worker that has been busy starts no spare trials, but it does finish a group of them. */
+static bool is_left_out(const Batch *batch, unsigned i, bool was_busy)
+{
+    bool continues = i > 0 && trial_shares_folder(batch->ids[i - 1], batch->ids[i]);
+    return batch->ids[i].is_spare && (continues ? !batch->outcomes[i - 1].run : was_busy);
+}
+
 /* The next trial of a group goes to the back of the queue, so that no worker is left without work
- * while another has a whole group to do. */
-static void run_trial(Batch *batch, unsigned i)
+ * while another has a whole group to do. Returns whether valgrind ran. */
+static bool run_trial(Batch *batch, unsigned i, bool was_busy)
 {
     if (g_atomic_int_get(&batch->cancel))
-        return;
-    Outcome outcome = simulator_run(batch->pace->simulator, batch->ids[i], &batch->cancel);
+        return false;
+    Outcome outcome = is_left_out(batch, i, was_busy)
+                          ? (Outcome){0}
+                          : simulator_run(batch->pace->simulator, batch->ids[i], &batch->cancel);
 
     g_mutex_lock(&batch->lock);
     batch->outcomes[i] = outcome;
     batch->ready[i] = true;
     batch->finished++;
-    batch->pace->done++;
+    batch->pace->done += outcome.run || outcome.error;
     batch->pace->seconds += outcome.seconds;
     update_estimate(batch);
-    if (outcome.run && i + 1 < end_of_group(batch, i))
+    if (!has_failed(batch, i) && i + 1 < end_of_group(batch, i))
         g_async_queue_push(batch->queue, (gpointer)&batch->ids[i + 1]);
     g_cond_signal(&batch->changed);
     g_mutex_unlock(&batch->lock);
+    return outcome.seconds > 0;
 }
 
 static gpointer work(gpointer data)
 {
     Batch *batch = data;
+    bool was_busy = false;
 
     for (gpointer id; (id = g_async_queue_pop(batch->queue)) != batch;)
-        run_trial(batch, (unsigned)((const TrialId *)id - batch->ids));
+        was_busy |= run_trial(batch, (unsigned)((const TrialId *)id - batch->ids), was_busy);
     return NULL;
 }
 
@@ -118,7 +134,7 @@ static unsigned run_groups(Batch *batch, unsigned first)
         workers[i] = g_thread_new("trials", work, batch);
     for (bool failed = false; seen < end && !failed; seen++) {
         wait_for(batch, seen);
-        failed = !batch->outcomes[seen].run;
+        failed = has_failed(batch, seen);
         g_atomic_int_set(&batch->cancel, failed);
     }
     for (unsigned i = 0; i < batch->n_workers; i++)
@@ -133,12 +149,12 @@ bool batch_run(Pace *pace, const GArray *trials, BatchReceiver receive, void *da
 {
     g_autofree Outcome *outcomes = g_new0(Outcome, trials->len);
     g_autofree bool *ready = g_new0(bool, trials->len);
-    Batch batch = {.pace = pace,
-                   .ids = (const void *)trials->data,
-                   .count = trials->len,
-                   .outcomes = outcomes,
-                   .ready = ready};
+    g_autofree TrialId *ids = g_memdup2(trials->data, trials->len * sizeof(TrialId));
+    Batch batch = {
+        .pace = pace, .ids = ids, .count = trials->len, .outcomes = outcomes, .ready = ready};
 
+    for (unsigned i = 0; i < batch.count; i++)
+        ids[i].is_apart = simulator_keeps_sides_apart(pace->simulator);
     batch.n_workers = MIN(simulator_jobs(pace->simulator), count_groups(&batch));
     g_assert(batch.n_workers > 0);
     g_mutex_init(&batch.lock);
@@ -149,7 +165,7 @@ bool batch_run(Pace *pace, const GArray *trials, BatchReceiver receive, void *da
     for (unsigned i = 0, end = 0; i < batch.count && taken; i++) {
         if (i == end)
             end = run_groups(&batch, i);
-        bool succeeded = outcomes[i].run != NULL;
+        bool succeeded = !has_failed(&batch, i);
         taken = receive(&outcomes[i], batch.ids[i], data) && succeeded;
     }
 

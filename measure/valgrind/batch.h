@@ -17,5 +17,6 @@ typedef bool (*BatchReceiver)(Outcome *outcome, TrialId id, void *data);
 
 /* Makes the trials, an array of TrialId. Neighbours that share a folder follow one another, and
  * the others may overlap. Hands over each outcome in the order of the array, and reports progress,
- * both in the calling thread. Returns whether all were taken. */
+ * both in the calling thread. Returns whether all were taken. A spare trial that was left out has
+ * an empty outcome. */
 bool batch_run(Pace *pace, const GArray *trials, BatchReceiver receive, void *data);

@@ -25,14 +25,19 @@ char *probe_install(const Harness *harness)
     return g_steal_pointer(&path);
 }
 
-void probe_arrange(Trial *trial, const Valgrind *valgrind, const char *library, GPtrArray *command)
+void probe_preload(Trial *trial, const char *library)
 {
-    const Program *program = trial_build(trial)->program;
     g_autofree char *preload =
         g_strjoin(":", library, g_environ_getenv(trial->env, "LD_PRELOAD"), NULL);
 
     trial->env = g_environ_setenv(trial->env, "LD_PRELOAD", preload, TRUE);
     trial->process.env = (const char *const *)trial->env;
+}
+
+void probe_move(const Trial *trial, const Valgrind *valgrind, GPtrArray *command)
+{
+    const Program *program = trial_build(trial)->program;
+
     g_ptr_array_add(command, g_strdup(OTHER_ADDRESSES));
     /* Its loader maps a program wherever there is room, as it does a library. */
     if (valgrind->release < VALGRIND_MOVES_PIE && program->relocatable && program->interpreter)

@@ -9,8 +9,9 @@
  * that fails, or if a program is static and could not load it. */
 char *probe_install(const Harness *harness);
 
-/* Makes a probe of the trial. `command` is valgrind's, up to the program. */
-void probe_arrange(Trial *trial, const Valgrind *valgrind, const char *library, GPtrArray *command);
+/* The two make a probe of the trial. `command` is valgrind's, up to the program. */
+void probe_preload(Trial *trial, const char *library);
+void probe_move(const Trial *trial, const Valgrind *valgrind, GPtrArray *command);
 
 /* Whether the plain routines did take the place of libc's in a probe's profile. */
 bool probe_took_effect(const Profile *profile);

@@ -1,10 +1,10 @@
 #include "measure/valgrind/simulation.h"
 
-#include "attribute/attribute.h"
-#include "base/digest.h"
-#include "binary/elf_file.h"
+#include <math.h>
+
 #include "measure/schedule.h"
 #include "measure/trial/identity.h"
+#include "measure/valgrind/attributors.h"
 #include "measure/valgrind/batch.h"
 #include "measure/valgrind/clock_check.h"
 #include "measure/valgrind/probe.h"
@@ -22,51 +22,17 @@ struct Simulation {
     RunSet *remarks; /* warnings and notes on the measurement as a whole */
     Simulator *simulator;
     Pace pace;
-    GPtrArray *attributors[SIDE_COUNT]; /* one for each build */
+    Attributors *attributors;
+    bool expects_calls_round;
 
+    /* All of this starts anew when the method changes. */
     RunSet **sets;
     unsigned count;
-    bool probed, uses_time, is_checked;
+    bool is_started, is_preview, probed, tried_calls_round;
+    bool uses_time, has_checked_clock, is_checked;
+    Outcome spare[SIDE_COUNT]; /* of the calls round, if it was made before it was asked for */
     Outcome failure;
 };
-
-static bool is_script(const char *path)
-{
-    g_autoptr(ElfFile) file = elf_file_open(path, NULL);
-    return !file;
-}
-
-/* Where its libraries were seen to come from. The variable itself may lead elsewhere from here. */
-static char *library_path(const Subject *subject, const GPtrArray *objects)
-{
-    const char *own = g_environ_getenv((char **)subject->env, "LD_LIBRARY_PATH");
-    if (objects->len == 1)
-        return g_strdup(own ? own : g_getenv("LD_LIBRARY_PATH"));
-
-    GString *folders = g_string_new(NULL);
-    for (guint i = 1; i < objects->len; i++) {
-        g_autofree char *folder = g_path_get_dirname(objects->pdata[i]);
-        g_string_append_printf(folders, "%s%s", i > 1 ? ":" : "", folder);
-    }
-    return g_string_free(folders, FALSE);
-}
-
-static GPtrArray *new_attributors(const Harness *harness, Side side)
-{
-    GPtrArray *attributors = g_ptr_array_new_with_free_func((GDestroyNotify)attributor_free);
-
-    for (unsigned i = 0; i < harness->n_builds[side]; i++) {
-        const GPtrArray *objects = harness->builds[side][i].used_files->objects;
-        Attributor *attributor = attributor_new();
-        g_autofree char *libraries = library_path(&harness->subjects[side], objects);
-        attributor_set_library_path(attributor, libraries);
-        for (guint k = 0; k < objects->len; k++)
-            if (!is_script(objects->pdata[k]))
-                attributor_add_object(attributor, objects->pdata[k]);
-        g_ptr_array_add(attributors, attributor);
-    }
-    return attributors;
-}
 
 Simulation *simulation_new(Harness *harness, const Plan *plan, const WarmUp *warm_up, RunSet **sets,
                            GError **error)
@@ -78,8 +44,7 @@ Simulation *simulation_new(Harness *harness, const Plan *plan, const WarmUp *war
     if (!simulation->simulator)
         return NULL;
     simulation->pace = (Pace){simulation->simulator, &plan->hooks};
-    for (Side side = 0; side < harness->n_sides; side++)
-        simulation->attributors[side] = new_attributors(harness, side);
+    simulation->attributors = attributors_new(harness);
     return g_steal_pointer(&simulation);
 }
 
@@ -88,17 +53,28 @@ void simulation_free(Simulation *simulation)
     if (!simulation)
         return;
     for (Side side = 0; side < SIDE_COUNT; side++)
-        g_clear_pointer(&simulation->attributors[side], g_ptr_array_unref);
+        outcome_clear(&simulation->spare[side]);
+    attributors_free(simulation->attributors);
     outcome_clear(&simulation->failure);
     simulator_free(simulation->simulator);
     runset_free(simulation->remarks);
     g_free(simulation);
 }
 
+static void outcome_move(Outcome *to, Outcome *from)
+{
+    outcome_clear(to);
+    *to = *from;
+    *from = (Outcome){0};
+}
+
 static void start_sets(Simulation *simulation)
 {
-    simulation->probed = simulation->uses_time = simulation->is_checked = false;
+    simulation->is_started = true;
+    simulation->probed = simulation->tried_calls_round = false;
+    simulation->uses_time = simulation->has_checked_clock = simulation->is_checked = false;
     for (Side side = 0; side < simulation->harness->n_sides; side++) {
+        outcome_move(&simulation->spare[side], &(Outcome){0});
         runset_free(simulation->sets[side]);
         simulation->sets[side] = identity_new_set(simulation->harness, side);
         simulation->sets[side]->conditions.sequential = !simulation->plan->rounds;
@@ -109,54 +85,44 @@ static void start_sets(Simulation *simulation)
     notices_add_all(last->notes, simulation->remarks->notes);
 }
 
-/* A part of a run does not show the code that prepared its work. */
-static void take_code_digest(Simulation *simulation, Side side, const Profile *profile)
-{
-    const Harness *harness = simulation->harness;
-    const GPtrArray *objects = harness->builds[side]->used_files->objects;
-    CodeDigest *code_digest = &simulation->sets[side]->program.code_digest;
-    uint64_t scripts = 0;
-
-    if (harness->options.only || harness->options.region ||
-        simulator_relinks(simulation->simulator))
-        return;
-    for (guint i = 0; i < objects->len; i++)
-        if (is_script(objects->pdata[i]))
-            scripts += digest_file(objects->pdata[i], NULL);
-    code_digest->data = code_digest->variables = identity_of_inputs(harness, side, scripts);
-    attributor_code_digest(simulation->attributors[side]->pdata[0], profile, code_digest);
-}
-
-/* Takes the run. */
+/* Takes the run. A set starts with that of its first round. */
 static void attribute_and_add(Simulation *simulation, Side side, Run *run, GPtrArray *warnings)
 {
-    g_autoptr(Profile) raw = run->profile;
-    ProfileDetail detail =
-        run->role == RUN_CALLS ? DETAIL_ADDRESS : simulation->plan->simulation.detail;
+    RunSet *set = simulation->sets[side];
+    bool is_first = run->role == RUN_MEASURED && run->round == 0;
 
-    run->profile =
-        attributor_apply(simulation->attributors[side]->pdata[run->build], raw, detail, warnings);
-    if (run->role == RUN_MEASURED && run->round == 0)
-        take_code_digest(simulation, side, run->profile);
-    g_ptr_array_add(simulation->sets[side]->runs, run);
+    attributors_apply(simulation->attributors, side, run,
+                      run->role == RUN_CALLS ? DETAIL_ADDRESS : simulation->plan->simulation.detail,
+                      warnings);
+    if (is_first && (simulation->is_preview || !simulator_relinks(simulation->simulator)))
+        attributors_take_code_digest(simulation->attributors, side, run->profile,
+                                     &set->program.code_digest);
+    g_ptr_array_insert(set->runs, is_first ? 0 : -1, run);
+}
+
+static void add_round(Simulation *simulation, Side side, Outcome *outcome)
+{
+    RunSet *set = simulation->sets[side];
+
+    notices_add_all(set->warnings, outcome->warnings);
+    set->conditions.varies |= outcome->varies;
+    simulation->uses_time |= outcome->uses_time;
+    attribute_and_add(simulation, side, g_steal_pointer(&outcome->run), set->warnings);
 }
 
 static bool receive_round(Outcome *outcome, TrialId id, void *data)
 {
     Simulation *simulation = data;
-    GPtrArray *warnings = simulation->sets[id.side]->warnings;
 
-    if (!outcome->run) {
-        simulation->failure = *outcome;
-        *outcome = (Outcome){0};
-        return false;
+    if (id.is_spare || !outcome->run) {
+        outcome_move(id.is_spare ? &simulation->spare[id.side] : &simulation->failure, outcome);
+        return id.is_spare;
     }
     if (!plan_check_counters(simulation->plan, outcome->run->profile, &simulation->failure.error))
         return false;
-    notices_add_all(warnings, outcome->warnings);
-    simulation->sets[id.side]->conditions.varies |= outcome->varies;
-    simulation->uses_time |= outcome->uses_time;
-    attribute_and_add(simulation, id.side, g_steal_pointer(&outcome->run), warnings);
+    if (simulation->is_preview)
+        outcome->run->role = RUN_MEASURED;
+    add_round(simulation, id.side, outcome);
     return true;
 }
 
@@ -173,11 +139,8 @@ static void trials_add(GArray *trials, Side side, unsigned round, RunRole role)
 
 /* The side that goes first follows the Thue-Morse sequence (old, new, new, old...), so that state
  * which builds up from run to run favours neither side and no build. */
-static GArray *list_rounds(const Simulation *simulation, unsigned first, unsigned end)
+static void list_rounds(GArray *trials, const Harness *harness, unsigned first, unsigned end)
 {
-    const Harness *harness = simulation->harness;
-    GArray *trials = trials_new();
-
     for (unsigned round = first; round < end; round++) {
         for (unsigned turn = 0; turn < harness->n_sides; turn++) {
             Side side = (turn + (unsigned)__builtin_parity(round)) % harness->n_sides;
@@ -186,13 +149,31 @@ static GArray *list_rounds(const Simulation *simulation, unsigned first, unsigne
                 trials_add(trials, side, round, RUN_EMPTY);
         }
     }
-    for (Side side = 0;
-         side < harness->n_sides && first == 0 && simulator_relinks(simulation->simulator);
-         side++) {
+}
+
+static void list_as_built(GArray *trials, const Harness *harness)
+{
+    for (Side side = 0; side < harness->n_sides; side++) {
         trials_add(trials, side, 0, RUN_AS_BUILT);
         if (harness->options.minus)
             trials_add(trials, side, 0, RUN_AS_BUILT_EMPTY);
     }
+}
+
+static GArray *list_trials(const Simulation *simulation, unsigned count)
+{
+    GArray *trials = trials_new();
+    bool is_first = !simulation->sets[0]->runs->len;
+
+    if (!simulation->is_preview)
+        list_rounds(trials, simulation->harness, simulation->count, count);
+    if (is_first && simulator_relinks(simulation->simulator))
+        list_as_built(trials, simulation->harness);
+    if (!is_first || count > 1 || !simulation->expects_calls_round ||
+        simulator_jobs(simulation->simulator) == 1)
+        return trials;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        g_array_append_vals(trials, &(TrialId){side, CALLS_ROUND, RUN_CALLS, .is_spare = true}, 1);
     return trials;
 }
 
@@ -205,33 +186,34 @@ static bool check_method(Simulation *simulation, unsigned count)
 
     if (!simulation->is_checked)
         relink_check(&simulation->pace, simulation->sets, n_sides, failure);
-    if (!simulation->is_checked && simulation->uses_time && !failure->error)
+    if (!simulation->has_checked_clock && simulation->uses_time && !failure->error) {
         clock_check(&simulation->pace, simulation->sets, n_sides, failure);
-    simulation->is_checked = !failure->error;
-    if (count < SCHEDULE_USUAL_ROUNDS && !simulation->plan->rounds) {
-        outcome_clear(failure);
-        *failure = (Outcome){0};
+        simulation->has_checked_clock = !failure->error;
     }
+    simulation->is_checked = !failure->error;
+    if (count < SCHEDULE_USUAL_ROUNDS && !simulation->plan->rounds)
+        outcome_move(failure, &(Outcome){0});
     return !failure->error && interrupt_check(&failure->error);
 }
 
 bool simulation_is_checked(const Simulation *simulation)
 {
-    return simulation->is_checked;
+    return simulation->is_checked && (simulation->has_checked_clock || !simulation->uses_time);
 }
 
-bool simulation_reach(Simulation *simulation, unsigned count, GError **error)
+static bool reach(Simulation *simulation, unsigned count, GError **error)
 {
     while (simulation->count < count) {
-        g_autoptr(GArray) trials = list_rounds(simulation, simulation->count, count);
-        if (simulation->count == 0)
+        if (!simulation->is_started)
             start_sets(simulation);
+        g_autoptr(GArray) trials = list_trials(simulation, count);
         if (batch_run(&simulation->pace, trials, receive_round, simulation) &&
             check_method(simulation, count)) {
             simulation->count = count;
         } else if (simulator_adapt(simulation->simulator, &simulation->failure)) {
-            outcome_clear(&simulation->failure);
+            outcome_move(&simulation->failure, &(Outcome){0});
             simulation->count = 0;
+            simulation->is_started = false;
             simulation->pace = (Pace){simulation->simulator, &simulation->plan->hooks};
         } else {
             g_propagate_error(error, g_steal_pointer(&simulation->failure.error));
@@ -241,12 +223,67 @@ bool simulation_reach(Simulation *simulation, unsigned count, GError **error)
     return true;
 }
 
+void simulation_expect_calls_round(Simulation *simulation)
+{
+    simulation->expects_calls_round = true;
+}
+
+bool simulation_relinks(const Simulation *simulation)
+{
+    return simulator_relinks(simulation->simulator);
+}
+
+bool simulation_preview(Simulation *simulation, GError **error)
+{
+    simulation->is_preview = true;
+    return reach(simulation, 1, error);
+}
+
+static void end_preview(Simulation *simulation)
+{
+    simulation->is_preview = simulation->is_checked = false;
+    simulation->count = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        runset_run(simulation->sets[side], 0)->role = RUN_AS_BUILT;
+        code_digest_clear(&simulation->sets[side]->program.code_digest);
+        code_digest_init(&simulation->sets[side]->program.code_digest);
+    }
+}
+
+bool simulation_reach(Simulation *simulation, unsigned count, GError **error)
+{
+    if (simulation->is_preview)
+        end_preview(simulation);
+    return reach(simulation, count, error);
+}
+
 /* Keeps the outcome in an array with a place for each side. */
 static bool receive_aside(Outcome *outcome, TrialId id, void *data)
 {
-    ((Outcome *)data)[id.side] = *outcome;
-    *outcome = (Outcome){0};
+    outcome_move(&((Outcome *)data)[id.side], outcome);
     return true;
+}
+
+bool simulation_add_calls_round(Simulation *simulation, GError **error)
+{
+    g_autoptr(GArray) trials = trials_new();
+    Outcome *outcomes = simulation->spare;
+
+    if (simulation->tried_calls_round || !simulator_can_count_calls(simulation->simulator))
+        return true;
+    simulation->tried_calls_round = true;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (!outcomes[side].run && !outcomes[side].error)
+            trials_add(trials, side, CALLS_ROUND, RUN_CALLS);
+    if (trials->len)
+        batch_run(&simulation->pace, trials, receive_aside, outcomes);
+
+    bool is_whole = outcomes[SIDE_OLD].run && outcomes[SIDE_NEW].run;
+    for (Side side = 0; side < SIDE_COUNT && is_whole; side++) {
+        add_round(simulation, side, &outcomes[side]);
+        simulation->sets[side]->conditions.calls_relinked = simulation_relinks(simulation);
+    }
+    return interrupt_check(error);
 }
 
 /* Other output is no fault: a program that prints in the order of its addresses needs the probe
@@ -284,7 +321,7 @@ bool simulation_probe(Simulation *simulation, GError **error)
 
     for (Side side = 0; side < n_sides; side++) {
         if (sound) {
-            attributor_add_object(simulation->attributors[side]->pdata[0], library);
+            attributors_add_object(simulation->attributors, side, library);
             attribute_and_add(simulation, side, g_steal_pointer(&probes[side].run),
                               probes[side].warnings);
         }
@@ -310,15 +347,39 @@ static bool try_calls(Simulation *simulation, const GArray *trials)
     return again;
 }
 
+static double total_of(const RunSet *set, RunRole role, unsigned round)
+{
+    return (double)runset_find(set, role, round)->profile->counters[0].total;
+}
+
+/* The calls round can explain the change, unless its other addresses did more than the change. */
+static bool has_fitting_calls(const Simulation *simulation)
+{
+    RunSet *const *sets = simulation->sets;
+    bool fits = runset_find(sets[SIDE_NEW], RUN_CALLS, CALLS_ROUND);
+
+    for (Side side = 0; side < SIDE_COUNT && fits && !simulation_relinks(simulation); side++)
+        fits = fabs(total_of(sets[side], RUN_CALLS, CALLS_ROUND) -
+                    total_of(sets[side], RUN_MEASURED, 0)) <=
+               fabs(total_of(sets[SIDE_NEW], RUN_MEASURED, 0) -
+                    total_of(sets[SIDE_OLD], RUN_MEASURED, 0));
+    return fits;
+}
+
 bool simulation_count_calls(Simulation *simulation, CallsDetail detail, GError **error)
 {
     bool real_clock = detail == CALLS_WITH_SYSTEM || (detail == CALLS_WITH_SYSTEM_IF_EXACT &&
                                                       !simulation->uses_time && simulation->count);
     g_autoptr(GArray) trials = trials_new();
 
-    for (Side side = 0; side < SIDE_COUNT; side++)
+    if (!real_clock && has_fitting_calls(simulation))
+        return true;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (simulation->count != 1) /* else the noise rests on the calls round */
+            runset_remove(simulation->sets[side], RUN_CALLS);
         g_array_append_vals(trials, &(TrialId){side, 0, RUN_CALLS, .has_real_clock = real_clock},
                             1);
+    }
     while (simulator_can_count_calls(simulation->simulator) && try_calls(simulation, trials))
         continue;
     return interrupt_check(error);

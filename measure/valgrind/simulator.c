@@ -174,6 +174,16 @@ unsigned simulator_jobs(const Simulator *simulator)
                                                                : g_get_num_processors();
 }
 
+/* What --prepare or a warming run leaves may hold the folder's real path. A record has to pair with
+ * those of machines that allow no namespace. */
+bool simulator_keeps_sides_apart(const Simulator *simulator)
+{
+    const RunOptions *options = &simulator->plan->run;
+
+    return !simulator->method.serial && simulator->method.pairing->paired & LUCK_PID &&
+           !options->canonical && !options->prepare && !options->warm;
+}
+
 double simulator_guess_seconds(const Simulator *simulator)
 {
     return attempt_guess_seconds(&simulator->method);

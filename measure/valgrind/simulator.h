@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Simulator, simulator_free)
 /* How many runs may go on at once. */
 unsigned simulator_jobs(const Simulator *simulator);
 
+/* Whether the two sides of a round can be among them; see `is_apart` in a TrialId. */
+bool simulator_keeps_sides_apart(const Simulator *simulator);
+
 /* A rough idea of how many seconds a run will take. */
 double simulator_guess_seconds(const Simulator *simulator);
 

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/quote.h"
-#include "match/names/outline.h"
 #include "report/drill/drill_tables.h"
 #include "report/figures.h"
 #include "report/notices/notices.h"
 #include "report/wording.h"
+#include "verdict/causes/short_name.h"
 
 /* "-4,293 I refs (-1.3%) in its own code, -14,583 with its callees" */
 static char *describe_change(const Selection *selection, const Drill *drill)
@@ -132,17 +132,18 @@ void drill_report_movers(Document *document, const Selection *selection)
 /* Without the outer scopes that are too long for a line, or that a shell would take apart. */
 static char *name_to_type(const char *name)
 {
-    g_autofree char *outline = outline_of(name);
+    g_autofree char *spoken = short_name_of(name);
     enum { LONGEST_TYPED = 48 };
     const char *plain = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_:.";
+    const char *at = spoken;
 
-    for (const char *at = outline; *at; at += strlen("::")) {
-        if (strlen(at) <= LONGEST_TYPED && !at[strspn(at, plain)])
-            return g_strdup(at);
-        if (!(at = strstr(at, "::")))
+    for (const char *next; strlen(at) > LONGEST_TYPED || at[strspn(at, plain)];
+         at = next + strlen("::"))
+        if (!(next = strstr(at, "::")))
             break;
-    }
-    return g_strdup("NAME");
+    if (strlen(at) > LONGEST_TYPED || at[strcspn(at, " `")])
+        return g_strdup("NAME");
+    return quote_command((const char *const[]){at, NULL});
 }
 
 void drill_report_hint(Document *document, const Selection *selection)

@@ -25,6 +25,7 @@ static void write_reason(GString *out, const Reason *reason)
 
     json_write_string(g_string_append(out, "{\"kind\": "), KINDS[reason->kind]);
     json_write_string(json_key(out, "callee"), reason->callee);
+    json_write_string(json_key(out, "through"), reason->through);
     json_write_number(json_key(out, "delta"), reason->delta);
     write_calls(out, &reason->calls);
     g_string_append_c(out, '}');

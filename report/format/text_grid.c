@@ -8,6 +8,7 @@
 enum {
     GUTTER = 2,     /* before each column, the first included */
     WIDE_NAME = 32, /* a name this wide is worth more than an optional column */
+    WHOLE_FILE_NAME = 22,
     NARROWEST = 14,
     WIDEST_FIXED = MAIL_WIDTH / 2 - GUTTER, /* so that any two columns fit */
 };
@@ -80,10 +81,11 @@ static bool is_flexible(const ColumnLayout *layout)
     return layout->column->kind != GRID_TEXT && layout->column->kind != GRID_NUMBER;
 }
 
-/* A path is worth less room than a name. */
+/* A path is worth less room than a name, but one that can be left out is of no use in pieces. */
 static size_t width_at(const ColumnLayout *layout, size_t name_width)
 {
-    size_t limit = layout->column->kind == GRID_PATH ? MAX(name_width / 2, NARROWEST) : name_width;
+    size_t least = layout->column->optional ? WHOLE_FILE_NAME : NARROWEST;
+    size_t limit = layout->column->kind == GRID_PATH ? MAX(name_width / 2, least) : name_width;
     return MIN(layout->natural, is_flexible(layout) ? limit : WIDEST_FIXED);
 }
 

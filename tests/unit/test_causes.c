@@ -19,6 +19,8 @@ static void names_are_as_programmers_say_them(G_GNUC_UNUSED void **state)
     assert_short("std::__cxx11::basic_string<char>::append(char const*)",
                  "std::basic_string::append");
     assert_short("std::vector<int>::vector(std::vector<int> const&)", "std::vector::vector (copy)");
+    assert_short("v::impls::<impl core::cmp::Ord for v::Tag>::cmp", "v::Tag::cmp");
+    assert_short("v::impls::<impl core::cmp::Ord for u8>::cmp", "v::impls::cmp");
     assert_short("Point::Point(Vector const&)", "Point::Point");
     assert_short("<alloc::string::String as core::clone::Clone>::clone", "String::clone");
     assert_short("std::collections::hash::map::HashMap<K,V,S>::entry", "HashMap::entry");

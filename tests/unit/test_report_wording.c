@@ -11,7 +11,7 @@ static ComparedCounter counter_of(const char *noun, double before, double low, d
         .name = noun,
         .label = noun,
         .noun = noun,
-        .estimate = {before, before + delta, delta, 0, low, high, verdict},
+        .estimate = {before, before + delta, delta, 0, low, high, .verdict = verdict},
         .exact = {before, before + delta},
     };
 }
@@ -58,11 +58,15 @@ static void the_headline_leaves_layout_out_of_a_finding(G_GNUC_UNUSED void **sta
 
 static void a_large_difference_is_not_said_to_be_layout(G_GNUC_UNUSED void **state)
 {
-    Estimate usual = {1000, 980, -20, -20, -60, 60, VERDICT_INCONCLUSIVE};
-    Estimate large = {1000, 830, -170, -170, -400, 400, VERDICT_INCONCLUSIVE};
+    Estimate usual = {1000, 980, -20, -20, -60, 60, .verdict = VERDICT_INCONCLUSIVE};
+    Estimate large = {1000, 830, -170, -170, -400, 400, .verdict = VERDICT_INCONCLUSIVE};
+    Estimate allowed = {1000, 830, -170, 0, -400, 60, .noise = 5, .verdict = VERDICT_INCONCLUSIVE};
+    Estimate noisy = {1000, 830, -170, 0, -400, 60, .noise = 230, .verdict = VERDICT_INCONCLUSIVE};
 
     assert_string_equal(wording_estimate(&usual), "layout noise");
     assert_string_equal(wording_estimate(&large), "maybe layout");
+    assert_string_equal(wording_estimate(&allowed), "maybe layout");
+    assert_string_equal(wording_estimate(&noisy), "within noise");
 }
 
 static void one_of_a_thing_is_singular(G_GNUC_UNUSED void **state)

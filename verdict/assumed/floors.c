@@ -57,7 +57,7 @@ static double sum_of_noise(const Evidence *evidence, const RowChanges *changes)
 
 static double work_margin(const Evidence *evidence, double total, const RowChanges *changes)
 {
-    if (evidence->repeats)
+    if (evidence->repeats || evidence->rounds->has_calls_round)
         return 0;
     if (rounds_repeat(evidence->rounds))
         return evidence->rounds->paired ? 0 : MIN(PATHS, ENVIRONMENT_SHARE * total);

@@ -39,12 +39,15 @@ typedef struct {
     double delta;       /* the part of the change that is put down to it */
     CallCounts calls;   /* of `callee` by the function, or else of the function */
     double cost[SIDE_COUNT];
+    const char
+        *through; /* for REASON_CALL_COUNT: a new callee that now makes these calls; or NULL */
 } Reason;
 
 enum { MOST_REASONS = 2, MOST_EDITS_NAMED = 3 };
 
 typedef struct {
     const char *function, *file; /* `function` is NULL if no cause was found */
+    int node;                    /* of `function` */
     double share;                /* of the real change; over 1 if the rest went the other way */
     Reason reasons[MOST_REASONS];
     size_t n_reasons;

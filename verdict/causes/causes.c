@@ -19,7 +19,7 @@ static void choose_profiles(const Columns *columns, const char *counter,
     bool has_calls_runs = true;
 
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        const Run *run = runset_find(columns->sets[side], RUN_CALLS, 0);
+        const Run *run = runset_calls(columns->sets[side]);
         profiles[side] = run ? run->profile : NULL;
         has_calls_runs = has_calls_runs && run && profile_find_counter(run->profile, counter);
     }

@@ -140,10 +140,11 @@ typedef struct {
     uint32_t entry; /* the edge from there into inlined library code, or NONE */
 } ChainEnd;
 
-/* Adds `cost` to the edges between the user's frames. An instruction at which an inlined function
- * starts counts as a call of it each time that it runs. */
+/* Adds `cost` to the edges between the user's frames, and `whole` to the one by which a library's
+ * symbol enters them. An instruction at which an inlined function starts counts as a call of it
+ * each time that it runs. */
 static ChainEnd follow_frames(GraphReader *reader, const GArray *chain, uint32_t symbol,
-                              double times_run, double cost)
+                              double times_run, double cost, double whole)
 {
     const SourceFrame *frames =
         chain ? (const SourceFrame *)(void *)chain->data : &symbol_at(reader, symbol)->function;
@@ -159,7 +160,8 @@ static ChainEnd follow_frames(GraphReader *reader, const GArray *chain, uint32_t
         }
         /* gcc splits a function, and may inline the one part in the other. */
         if (end.user == NONE)
-            g_array_append_val(reader->deferred, ((Deferred){symbol, *frame, flow}));
+            g_array_append_val(reader->deferred,
+                               ((Deferred){symbol, *frame, {flow.calls, whole, true}}));
         else if (end.user != frame->node)
             add_flow(reader, end.user, frame->node, flow);
         end = (ChainEnd){frame->node, NONE};
@@ -176,8 +178,8 @@ static void add_site(GraphReader *reader, const Site *site, double times_run, do
                      site->symbol};
     uint32_t symbol =
         symbol_of(reader, place, chain ? &g_array_index(chain, SourceFrame, 0) : &function);
-    ChainEnd end =
-        chain ? follow_frames(reader, chain, symbol, times_run, cost) : (ChainEnd){NONE, NONE};
+    ChainEnd end = chain ? follow_frames(reader, chain, symbol, times_run, cost, cost)
+                         : (ChainEnd){NONE, NONE};
 
     if (!function.is_library)
         callgraph_node(reader->graph->calls, function.node)->self[reader->side][0] += cost;
@@ -198,13 +200,19 @@ static uint32_t called_node(const GraphReader *reader, uint32_t symbol)
     return (is_stub ? symbol_at(reader, called->target) : called)->function.node;
 }
 
+/* Callgrind marks a symbol that is already on the stack. */
+static bool is_reentered(const char *symbol)
+{
+    return symbol[stable_name_length_without_level(symbol)] != '\0';
+}
+
 static void add_call(GraphReader *reader, LibraryShares *shares, const Call *call, EdgeFlow flow)
 {
     uint32_t from = symbol_of(reader, call->caller, NULL);
     uint32_t to = symbol_of(reader, call->callee, NULL);
     SourceFrame callee = symbol_at(reader, to)->function;
     const char *name = call->callee.symbol;
-    bool is_recursive = name[stable_name_length_without_level(name)] != '\0';
+    bool is_recursive = is_reentered(name);
     double inclusive = flow.cost;
 
     /* A jump to the rarely run part of a function is no call that anybody wrote. */
@@ -213,7 +221,8 @@ static void add_call(GraphReader *reader, LibraryShares *shares, const Call *cal
     flow.cost = is_recursive ? 0 : inclusive; /* the outer call has it already */
     const GArray *chain =
         source_names_frames(reader->names, reader->side, call->frames, call->caller.object);
-    ChainEnd end = follow_frames(reader, chain, from, 0, flow.cost);
+    ChainEnd end = follow_frames(reader, chain, from, 0, flow.cost,
+                                 is_reentered(call->caller.symbol) ? flow.cost : inclusive);
 
     if (end.user == NONE && callee.is_library) {
         library_shares_add_call(shares, from, to, inclusive);

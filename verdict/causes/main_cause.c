@@ -10,19 +10,15 @@
 #include "verdict/causes/main_cause.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "verdict/causes/edits.h"
-#include "verdict/causes/short_name.h"
+#include "verdict/causes/reasons.h"
 
 enum {
     MOST_STEPS = 64,  /* calls go round in cycles, so the passing has to be cut off */
     NEAR_AN_EDIT = 4, /* calls; in an interpreter everything is called by everything in the end */
     FAR_FROM_EDITS = NEAR_AN_EDIT + 1,
 };
-
-/* A second reason is named if it is this share of the first. */
-static const double SECOND_REASON = 0.3;
 
 /* Calls differ in cost, so those that came or went may be this many times as dear as the rest. */
 static const double DEARER_CALLS = 10;
@@ -41,7 +37,6 @@ typedef struct {
 
 typedef struct {
     const SourceGraph *graph;
-    const Columns *columns;
     const CallFigures *figures;
     const CallCounts *counts;
     const EditState *edits;
@@ -70,26 +65,16 @@ static bool is_edited(EditState state)
     return state == EDIT_OTHER_TEXT || state == EDIT_OTHER_CODE;
 }
 
-static ReasonKind own_reason(const SourceNode *node)
-{
-    if (!node->is_inlined[SIDE_OLD] && node->is_called[SIDE_OLD] && node->is_inlined[SIDE_NEW] &&
-        !node->is_called[SIDE_NEW])
-        return REASON_INLINED;
-    if (node->is_inlined[SIDE_OLD] && !node->is_called[SIDE_OLD] && !node->is_inlined[SIDE_NEW] &&
-        node->is_called[SIDE_NEW])
-        return REASON_NOT_INLINED;
-    return REASON_OWN_CODE;
-}
-
 /* Inlined code is compiled with its caller, so its instructions can differ for the caller's sake.
  */
 static bool may_pass_to_edit(const Tracing *tracing, size_t at)
 {
     const CallEdge *edge = callgraph_edge(tracing->graph->calls, at);
     EditState state = tracing->edits[edge->callee];
-    bool is_same = state == EDIT_SAME_CODE ||
-                   (state == EDIT_SAME_TEXT && source_edge(tracing->graph, at)->is_inlined &&
-                    own_reason(source_node(tracing->graph, edge->callee)) == REASON_OWN_CODE);
+    bool is_same =
+        state == EDIT_SAME_CODE ||
+        (state == EDIT_SAME_TEXT && source_edge(tracing->graph, at)->is_inlined &&
+         reasons_of_own_code(source_node(tracing->graph, edge->callee)) == REASON_OWN_CODE);
 
     return is_same && edge_rise(edge) * rise(tracing->figures[edge->callee].inclusive) > 0;
 }
@@ -144,10 +129,18 @@ static bool is_called_otherwise(const Tracing *tracing, uint32_t node)
     EditState state = tracing->edits[node];
 
     return (state == EDIT_SAME_CODE || state == EDIT_SAME_TEXT) &&
-           own_reason(source_node(tracing->graph, node)) == REASON_OWN_CODE &&
+           reasons_of_own_code(source_node(tracing->graph, node)) == REASON_OWN_CODE &&
            tracing->nodes[node].calls_moved > 0 &&
            DEARER_CALLS * tracing->nodes[node].calls_moved * figures->inclusive[SIDE_OLD] >=
                fabs(rise(figures->inclusive)) * figures->calls[SIDE_OLD];
+}
+
+/* The share of a function's change that came through callers which lead to an edit. */
+static double share_from_edits(const NodeTrace *trace)
+{
+    return trace->weights[PASS_TO_EDIT] > 0
+               ? trace->weights[PASS_TO_EDIT] / trace->weights[PASS_BY_COST]
+               : 0;
 }
 
 /* Of `amount`, which arose where `node` went from `before` to `after`, returns what stays. */
@@ -162,13 +155,11 @@ static double receive(Tracing *tracing, uint32_t node, double amount, double bef
         return 0;
     }
     double by_calls = amount * share_by_calls(tracing, node, before, after);
+    double to_edit = (amount - by_calls) * share_from_edits(trace);
     trace->passing[PASS_BY_CALLS] += by_calls;
-    if (trace->weights[PASS_TO_EDIT] > 0) {
-        trace->passing[PASS_TO_EDIT] += amount - by_calls;
-        return 0;
-    }
-    trace->total += amount - by_calls;
-    return amount - by_calls;
+    trace->passing[PASS_TO_EDIT] += to_edit;
+    trace->total += amount - by_calls - to_edit;
+    return amount - by_calls - to_edit;
 }
 
 static void receive_on_edge(Tracing *tracing, size_t at, double amount)
@@ -228,159 +219,6 @@ static void trace(Tracing *tracing, const RealChanges *changes)
         step++;
 }
 
-static bool is_known(const CallCounts *calls)
-{
-    return calls->count[SIDE_OLD] != 0 || calls->count[SIDE_NEW] != 0;
-}
-
-/* To a reader, overloads and the instances of a template are one callee. So are a caller's lambdas,
- * whose names change with its own. */
-static char *callee_key(const char *name)
-{
-    return strstr(name, "{lambda") || strstr(name, "{closure") ? g_strdup("{}")
-                                                               : short_name_of(name);
-}
-
-/* An inlined call that leaves no instruction on one side cannot be seen there. */
-static bool is_only_optimised_away(const Tracing *tracing, uint32_t node, const Reason *reason)
-{
-    if (reason->kind != REASON_NEW_CALL && reason->kind != REASON_GONE_CALL)
-        return false;
-    g_autofree char *name = short_name_of(reason->callee);
-    return reason->calls.is_estimate &&
-           edits_keep_call(source_node(tracing->graph, node), tracing->columns, name);
-}
-
-static void add_reason(Reason *sum, const Reason *added)
-{
-    bool has_counts = is_known(&sum->calls) && is_known(&added->calls);
-
-    sum->callee = sum->cost[SIDE_NEW] == 0 ? added->callee : sum->callee;
-    sum->delta += added->delta;
-    sum->calls.is_estimate |= added->calls.is_estimate;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        sum->cost[side] += added->cost[side];
-        sum->calls.count[side] = has_counts ? sum->calls.count[side] + added->calls.count[side] : 0;
-    }
-}
-
-/* `by_name` has the index in `reasons` of each callee_key(), plus one. */
-static void add_edge_reason(GArray *reasons, GHashTable *by_name, const Tracing *tracing, size_t at)
-{
-    const CallEdge *edge = callgraph_edge(tracing->graph->calls, at);
-    Reason added = {REASON_CALLEE_COST,
-                    callgraph_node(tracing->graph->calls, edge->callee)->name,
-                    tracing->edges[at],
-                    source_graph_edge_calls(tracing->graph, at),
-                    {edge->inclusive[SIDE_OLD][0], edge->inclusive[SIDE_NEW][0]}};
-    g_autofree char *name = callee_key(added.callee);
-    guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(by_name, name));
-
-    if (!earlier) {
-        g_array_append_val(reasons, added);
-        g_hash_table_insert(by_name, g_steal_pointer(&name), GUINT_TO_POINTER(reasons->len));
-        return;
-    }
-    add_reason(&g_array_index(reasons, Reason, earlier - 1), &added);
-}
-
-static char *unqualified_name(const Reason *reason)
-{
-    g_autofree char *name = short_name_of(reason->callee);
-    const char *scope_end = g_strrstr(name, "::");
-
-    return g_strdup(scope_end ? scope_end + strlen("::") : name);
-}
-
-/* A call that went and one that came are one call if only the callee's scope differs: it was moved,
- * or on one side the compiler folded it into an identical twin. Reason 0 is no call. */
-static void join_moved_callees(GArray *reasons)
-{
-    g_autoptr(GHashTable) gone = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
-    for (guint i = 1; i < reasons->len; i++) {
-        Reason *reason = &g_array_index(reasons, Reason, i);
-        if (reason->cost[SIDE_NEW] == 0 && reason->calls.count[SIDE_OLD] > 0)
-            g_hash_table_insert(gone, unqualified_name(reason), reason);
-    }
-    for (guint i = 1; i < reasons->len; i++) {
-        Reason *came = &g_array_index(reasons, Reason, i);
-        g_autofree char *name = unqualified_name(came);
-        Reason *went = came->cost[SIDE_OLD] == 0 ? g_hash_table_lookup(gone, name) : NULL;
-        if (went && went->calls.count[SIDE_OLD] == came->calls.count[SIDE_NEW]) {
-            add_reason(went, came);
-            came->delta = 0;
-            g_hash_table_remove(gone, name);
-        }
-    }
-}
-
-static ReasonKind kind_of_call(const Reason *reason)
-{
-    const double *count = reason->calls.count, *cost = reason->cost;
-
-    if (cost[SIDE_OLD] == 0 && count[SIDE_OLD] == 0)
-        return REASON_NEW_CALL;
-    if (cost[SIDE_NEW] == 0 && count[SIDE_NEW] == 0)
-        return REASON_GONE_CALL;
-    if (count[SIDE_OLD] == 0 || rise(count) * reason->delta <= 0)
-        return REASON_CALLEE_COST;
-    double by_count = rise(count) / count[SIDE_OLD] * cost[SIDE_OLD];
-    return 2 * fabs(by_count) >= MIN(fabs(rise(cost)), fabs(reason->delta)) ? REASON_CALL_COUNT
-                                                                            : REASON_CALLEE_COST;
-}
-
-static int largest_first(const void *a, const void *b)
-{
-    double more = fabs(((const Reason *)b)->delta) - fabs(((const Reason *)a)->delta);
-    return (more > 0) - (more < 0);
-}
-
-/* The first reason goes the way of the whole; the second may go against it. */
-static void find_reasons(MainCause *cause, const Tracing *tracing, uint32_t node)
-{
-    g_autoptr(GArray) reasons = g_array_new(FALSE, FALSE, sizeof(Reason));
-    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const double *self = tracing->figures[node].self;
-    Reason own = {own_reason(source_node(tracing->graph, node)),
-                  NULL,
-                  tracing->nodes[node].own,
-                  tracing->counts[node],
-                  {self[SIDE_OLD], self[SIDE_NEW]}};
-
-    g_array_append_val(reasons, own);
-    for (guint i = 0; i < tracing->graph->edges->len; i++)
-        if (callgraph_edge(tracing->graph->calls, i)->caller == node)
-            add_edge_reason(reasons, by_name, tracing, i);
-    join_moved_callees(reasons);
-    for (guint i = 1; i < reasons->len; i++) {
-        Reason *reason = &g_array_index(reasons, Reason, i);
-        reason->kind = kind_of_call(reason);
-        if (is_only_optimised_away(tracing, node, reason))
-            reason->kind = REASON_CALLEE_COST;
-    }
-    g_array_sort(reasons, largest_first);
-
-    guint first = 0;
-    while (first + 1 < reasons->len &&
-           g_array_index(reasons, Reason, first).delta * tracing->nodes[node].total <= 0)
-        first++;
-    cause->reasons[cause->n_reasons++] = g_array_index(reasons, Reason, first);
-    g_array_remove_index(reasons, first);
-    if (reasons->len && fabs(g_array_index(reasons, Reason, 0).delta) >=
-                            SECOND_REASON * fabs(cause->reasons[0].delta))
-        cause->reasons[cause->n_reasons++] = g_array_index(reasons, Reason, 0);
-
-    /* Of two that go the same way, a call that came or went says more than a cost that moved. */
-    Reason *pair = cause->reasons;
-    if (pair[0].kind == REASON_CALLEE_COST && pair[1].callee &&
-        pair[1].kind != REASON_CALLEE_COST && pair[0].delta * pair[1].delta > 0) {
-        Reason vaguer = pair[0];
-        pair[0] = pair[1];
-        pair[1] = vaguer;
-    }
-}
-
 static int most_changed_first(const void *a, const void *b, void *data)
 {
     const CallFigures *figures = data;
@@ -413,8 +251,7 @@ MainCause main_cause_find(const CauseAnalysis *causes, const RealChanges *change
     g_autofree EditState *edits = edits_find(graph, comparison);
     g_autofree NodeTrace *nodes = g_new0(NodeTrace, graph->nodes->len);
     g_autofree double *edges = g_new0(double, graph->edges->len);
-    Tracing tracing = {
-        graph, comparison->columns, causes->calls->figures, causes->counts, edits, nodes, edges};
+    Tracing tracing = {graph, causes->calls->figures, causes->counts, edits, nodes, edges};
     MainCause cause = {0};
     uint32_t best = 0;
 
@@ -426,8 +263,10 @@ MainCause main_cause_find(const CauseAnalysis *causes, const RealChanges *change
     if (cause.share == 0)
         return cause;
     cause.function = callgraph_node(graph->calls, best)->name;
+    cause.node = (int)best;
     cause.file = callgraph_node(graph->calls, best)->file;
-    find_reasons(&cause, &tracing, best);
+    reasons_find(&cause, &(Blame){causes, comparison->columns, best, nodes[best].own,
+                                  nodes[best].total, edges});
     if (edits[best] == EDIT_SAME_CODE || edits[best] == EDIT_SAME_TEXT)
         name_edits(&cause, &tracing);
     return cause;

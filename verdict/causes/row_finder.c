@@ -12,6 +12,7 @@ struct RowFinder {
     GHashTable *first[SIDE_COUNT]; /* a name to the first row that has it, plus one */
     int *next[SIDE_COUNT];         /* for each row, the next of its name, or -1 */
     GHashTable *code[SIDE_COUNT];  /* a code_key() to its row plus one */
+    GHashTable *files;             /* the set of those that rows show */
 };
 
 static const char *name_on(const Row *row, Side side)
@@ -61,6 +62,10 @@ RowFinder *row_finder_new(const Table *functions, const MatchOptions *options)
             g_hash_table_insert(first, (void *)name, GSIZE_TO_POINTER(i + 1));
         }
     }
+    finder->files = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < functions->n_rows; i++)
+        if (functions->rows[i].file)
+            g_hash_table_add(finder->files, (void *)functions->rows[i].file);
     return finder;
 }
 
@@ -71,6 +76,7 @@ void row_finder_free(RowFinder *finder)
         g_hash_table_unref(finder->code[side]);
         g_free(finder->next[side]);
     }
+    g_hash_table_unref(finder->files);
     rewrite_free(finder->rewrite);
     names_free(finder->names);
     g_free(finder);
@@ -91,6 +97,18 @@ int row_finder_find_code(RowFinder *finder, Side side, const char *symbol, const
 {
     g_autofree char *key = code_key(finder, symbol, file);
     return GPOINTER_TO_INT(g_hash_table_lookup(finder->code[side], key)) - 1;
+}
+
+const char *row_finder_file(RowFinder *finder, const char *file)
+{
+    g_autofree char *tidy = path_tidy(file);
+
+    for (const char *tail = tidy; tail; tail = strchr(tail + 1, '/')) {
+        const char *shown = g_hash_table_lookup(finder->files, tail + (*tail == '/'));
+        if (shown || !*tail)
+            return shown ? shown : file;
+    }
+    return path_base(file);
 }
 
 /* The file counts for more than the object. */

@@ -19,6 +19,9 @@ const char *row_finder_name(RowFinder *finder, Side side, const char *name);
  * there are none. Matching sorts such code by more than its name. */
 int row_finder_find_code(RowFinder *finder, Side side, const char *symbol, const char *file);
 
+/* The file, from a profile, as rows show it; its last part if none does. */
+const char *row_finder_file(RowFinder *finder, const char *file);
+
 /* Of the rows with that name, the one whose file and object fit best; -1 if there is none. */
 int row_finder_find(const RowFinder *finder, Side side, const char *row_name, const char *file,
                     const char *object);

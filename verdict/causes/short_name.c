@@ -36,6 +36,20 @@ static void drop_trait(GString *text)
     g_string_erase(text, 0, 1);
 }
 
+/* "m::<impl b::Trait for a::Type>::method" becomes "<a::Type>::method", if the type has a path. */
+static char *name_by_type(const char *name)
+{
+    const char *block = strstr(name, "::<impl "), *type = block ? strstr(block, " for ") : NULL;
+    if (!type || memchr(name, '<', (size_t)(block - name)))
+        return g_strdup(name);
+
+    type += strlen(" for ");
+    size_t length = strspn(type, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_:");
+    return memchr(type, ':', length) && g_str_has_prefix(type + length, ">::")
+               ? g_strconcat("<", type, NULL)
+               : g_strdup(name);
+}
+
 /* Rust's standard types are known by their own names, which start with a capital. */
 static void drop_standard_modules(GString *text)
 {
@@ -54,7 +68,7 @@ char *short_name_of(const char *name)
     if (g_str_has_suffix(name, COPY))
         return g_strdup(name);
 
-    g_autofree char *outline = outline_of(name);
+    g_autofree char *typed = name_by_type(name), *outline = outline_of(typed);
     GString *text = g_string_new(*outline ? outline : name);
 
     g_string_replace(text, "::__cxx11::", "::", 0);

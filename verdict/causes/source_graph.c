@@ -5,6 +5,10 @@
 /* An estimated number of calls is believed if it explains all but this share of the change. */
 static const double UNEXPLAINED = 0.25;
 
+/* With no other side to check it by, a few dear calls cannot be told from a first instruction that
+ * was moved to a path which seldom runs. */
+static const double FEW_CALLS = 10, DEAR_CALL = 1000;
+
 void source_graph_free(SourceGraph *graph)
 {
     callgraph_free(graph->calls);
@@ -26,7 +30,11 @@ static CallCounts believable(CallCounts calls, const double cost[SIDE_COUNT])
         if (count[side] == 0 && cost[side] != 0)
             return (CallCounts){0};
     if (count[SIDE_OLD] == 0 || count[SIDE_NEW] == 0)
-        return calls;
+        return count[SIDE_OLD] + count[SIDE_NEW] >= FEW_CALLS ||
+                       cost[SIDE_OLD] + cost[SIDE_NEW] <=
+                           DEAR_CALL * (count[SIDE_OLD] + count[SIDE_NEW])
+                   ? calls
+                   : (CallCounts){0};
 
     double change = cost[SIDE_NEW] - cost[SIDE_OLD];
     double by_count = (count[SIDE_NEW] / count[SIDE_OLD] - 1) * cost[SIDE_OLD];

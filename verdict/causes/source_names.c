@@ -152,8 +152,9 @@ static SourceFrame identify(SourceNames *names, const KnownName *wanted)
     else if (row)
         frame.node = node_for(names, g_strdup_printf("row %d", frame.row), row, &frame);
     else
-        frame.node = node_for(names, g_strconcat("function ", name, " ", path_base(file), NULL),
-                              &(Row){name, file == NAME_UNKNOWN ? NULL : path_base(file)}, &frame);
+        frame.node = node_for(
+            names, g_strconcat("function ", name, " ", path_base(file), NULL),
+            &(Row){name, file == NAME_UNKNOWN ? NULL : row_finder_file(names->rows, file)}, &frame);
     return frame;
 }
 

@@ -77,6 +77,10 @@ TimeReading time_read(const RunSet *before, const RunSet *after, TimeClaim claim
     if (!claim.is_final && exceeds(estimate->delta, whole, share))
         reading.bearing =
             is_enough && exceeds(least, whole, share) ? TIME_OVERRULES : TIME_MAY_OVERRULE;
+    for (size_t i = 0; i < times.n; i++) {
+        double change = times.sides[SIDE_NEW][i] - times.sides[SIDE_OLD][i];
+        reading.has_dispute |= exceeds(change, whole, share_to_overrule(claim, change));
+    }
     reading.is_beyond_layout = exceeds(least, whole, LOOP_LAYOUT_SHARE);
 
     if (reading.bearing == TIME_OVERRULES || (times.n > 1 && exceeds(least, whole, LAYOUT_SHARE)))

@@ -11,6 +11,7 @@ typedef struct {
     unsigned pairs; /* 0 unless the sides were timed in turns */
     Estimate estimate;
     TimeBearing bearing;
+    bool has_dispute;      /* some pair, taken alone, goes against the counts */
     bool is_beyond_layout; /* by more than the luck of two links has been seen to give */
 } TimeReading;
 

@@ -20,7 +20,7 @@ static const char *const ATOMICS[] = {"lock *", "xchg *ptr*", "mfence*", "cas*",
 
 static const Profile *calls_of(const Columns *columns, Side side)
 {
-    const Run *run = runset_find(columns->sets[side], RUN_CALLS, 0);
+    const Run *run = runset_calls(columns->sets[side]);
     return run ? run->profile : NULL;
 }
 

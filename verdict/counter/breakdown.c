@@ -4,10 +4,11 @@
 #include "verdict/counter/linker_tables.h"
 #include "verdict/validity/variant.h"
 
+/* One matched layout does not show what is left of the luck in misses. */
 static Causes explain(const Evidence *evidence, const Traits *traits, const RowChanges *changes,
                       const Causes *instructions)
 {
-    Causes layout = evidence->rounds->relinked
+    Causes layout = evidence->rounds->relinked && (!traits->miss || rounds_repeat(evidence->rounds))
                         ? (Causes){linker_tables_causes(evidence, traits, changes)}
                         : assumed_causes(evidence, traits, changes, instructions);
     g_autofree Cause *by_layout = layout.causes;

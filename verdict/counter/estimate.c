@@ -60,6 +60,7 @@ Estimate estimate_make(const Sample *sample, double margin, const Allowance *all
         .layout_delta = real == 0 ? sample->delta : allowance->layout,
         .low = without_residue(real - width - allowance->below, sample, allowance),
         .high = without_residue(real + width + allowance->above, sample, allowance),
+        .noise = margin,
     };
     estimate.verdict = estimate_verdict(&estimate);
     /* Longer strings may hide in the alignment, by more than the change that we see. */
@@ -88,6 +89,7 @@ Estimate estimate_divided(Estimate estimate, double divisor)
     estimate.layout_delta /= divisor;
     estimate.low /= divisor;
     estimate.high /= divisor;
+    estimate.noise /= divisor;
     for (Side side = 0; side < SIDE_COUNT; side++)
         estimate.built[side] /= divisor;
     return estimate;

@@ -117,6 +117,7 @@ static Tally as_timed(Tally tally, const Evidence *evidence, size_t counter)
     timing_interval(&timing, &estimate->low, &estimate->high);
     /* The error that would give an interval as wide, for advice on how many more rounds to take. */
     tally.noise.error = (estimate->high - estimate->low) / 2 / NORMAL_QUANTILE;
+    estimate->noise = (estimate->high - estimate->low) / 2 + tally.assumed;
     estimate->low -= tally.assumed;
     estimate->high += tally.assumed;
     estimate->verdict = estimate_verdict(estimate);
@@ -157,7 +158,9 @@ Tally tally_counter(const Evidence *evidence, size_t counter, const Breakdown *b
         tally.allowance = allowance_of_total(evidence, &traits, counter, tally.delta);
     }
     tally.noise = series_sample(&tally.series, rounds);
-    tally.measured = rounds_repeat(rounds) || stated_noise(&tally.noise, rounds, counter);
+    tally.measured = rounds_repeat(rounds) ||
+                     (rounds->has_calls_round && traits.nature == NATURE_WORK) ||
+                     stated_noise(&tally.noise, rounds, counter);
 
     if (is_timed(&tally, rounds))
         tally = as_timed(tally, evidence, counter);

@@ -17,7 +17,7 @@ struct DrillCalls {
 
 static const Profile *profile_with_calls(const RunSet *set)
 {
-    const Run *run = runset_find(set, RUN_CALLS, 0);
+    const Run *run = runset_calls(set);
 
     run = run ? run : runset_find(set, RUN_MEASURED, 0);
     return run && run->profile->calls.length ? run->profile : NULL;

@@ -6,6 +6,7 @@
 #include "base/path_text.h"
 #include "base/spelling.h"
 #include "match/names/outline.h"
+#include "verdict/causes/short_name.h"
 
 typedef enum { FIT_NONE, FIT_PART, FIT_OUTLINE, FIT_EXACT } Fit;
 
@@ -30,7 +31,9 @@ static Fit fit_of(const char *name, const char *typed)
         return FIT_EXACT;
 
     g_autofree char *outline = outline_of(name), *end = g_strconcat("::", typed, NULL);
-    if (g_str_equal(outline, typed) || g_str_has_suffix(outline, end))
+    g_autofree char *spoken = short_name_of(name);
+    if (g_str_equal(outline, typed) || g_str_has_suffix(outline, end) ||
+        g_str_equal(spoken, typed) || g_str_has_suffix(spoken, end))
         return FIT_OUTLINE;
     return strstr(name, typed) ? FIT_PART : FIT_NONE;
 }

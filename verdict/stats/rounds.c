@@ -101,6 +101,22 @@ static void find_probe(Rounds *rounds)
         rounds->probe[SIDE_OLD] = rounds->probe[SIDE_NEW] = -1;
 }
 
+static void find_calls_round(Rounds *rounds)
+{
+    long double shifts[SIDE_COUNT];
+
+    if (!rounds->paired || rounds->minus || rounds->n[SIDE_OLD] > 1)
+        return;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Run *run = runset_find(rounds->columns->sets[side], RUN_CALLS, CALLS_ROUND);
+        if (!run || !run->profile->n_counters)
+            return;
+        shifts[side] =
+            run->profile->counters[0].total - run_of(rounds, side, 0)->profile->counters[0].total;
+    }
+    rounds->has_calls_round = shifts[SIDE_OLD] == shifts[SIDE_NEW];
+}
+
 Rounds *rounds_new(const Columns *columns, bool force_paired, GError **error)
 {
     const RunSet *before = columns->sets[SIDE_OLD], *after = columns->sets[SIDE_NEW];
@@ -129,6 +145,7 @@ Rounds *rounds_new(const Columns *columns, bool force_paired, GError **error)
     }
     find_units(rounds);
     find_probe(rounds);
+    find_calls_round(rounds);
     return g_steal_pointer(&rounds);
 }
 

@@ -22,6 +22,10 @@ typedef struct {
 
     int probe[SIDE_COUNT]; /* the columns of a probe of the first round; both -1 without one */
 
+    /* There is one round, and the calls round gave the very same change in instructions. So the
+     * counts of work are measured to have no noise. */
+    bool has_calls_round;
+
     size_t n_units; /* independent draws: the builds if there are several, else the rounds */
 } Rounds;
 
