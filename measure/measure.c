@@ -116,9 +116,7 @@ static bool update_standing(const Measurement *m, Standing *standing, bool *want
 
     *standing = standing_of_pair(*standing, m->plan, comparison);
     standing->is_exact &= m->simulation && simulation_is_checked(m->simulation);
-    /* The calls round has tried other addresses, and alignment is within the interval. */
-    *wants_probe = m->simulation && comparison->conclusion.wants_probe &&
-                   !(standing->is_exact && comparison->sampling.has_calls_round);
+    *wants_probe = m->simulation && comparison->conclusion.wants_probe;
     return standing->rounds == runset_count(new_side(m), RUN_MEASURED) &&
            (!m->baseline || standing->rounds < runset_count(m->baseline, RUN_MEASURED));
 }

@@ -11,6 +11,10 @@ static const double WORRYING_MISSES = 0.03;
 /* Neither alignment nor addresses have moved a whole program by this share of its instructions. */
 static const double BEYOND_PROBING = 0.10;
 
+/* The calls round has tried other addresses. That leaves the probe only string routines to look
+ * into, which is not worth a run for this share of a change. */
+static const double FEW_STRINGS = 0.01;
+
 enum { MOST_ROUNDS_ADVISED = 2000 };
 
 /* Leaves out the functions in which a probe has shown that nothing but layout changed. */
@@ -168,6 +172,16 @@ static bool ran_the_same(const Evidence *evidence)
                sets[SIDE_NEW]->program.code_digest.addresses;
 }
 
+static double strings_moved(const Evidence *evidence)
+{
+    double moved = 0;
+
+    for (size_t row = 0; row < evidence->functions->n_rows; row++)
+        if (evidence->routines[row].kind == ROUTINE_STRING)
+            moved += fabs(evidence_change(evidence, row, evidence->instructions));
+    return moved;
+}
+
 /* The probe is of use while layout could explain the change in instructions. */
 static bool wants_probe(const Tallies *tallies)
 {
@@ -178,6 +192,8 @@ static bool wants_probe(const Tallies *tallies)
         return false;
     const Tally *tally = &tallies->of[evidence->instructions];
     double least = MAX(tally->estimate.low, -tally->estimate.high);
+    if (evidence->rounds->has_calls_round && strings_moved(evidence) <= FEW_STRINGS * least)
+        return false;
     return least < BEYOND_PROBING * tally->estimate.before || tally->allowance.alignment;
 }
 

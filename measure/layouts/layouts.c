@@ -70,26 +70,56 @@ static size_t count_kept(GPtrArray *const paths[SIDE_COUNT])
     return count;
 }
 
-static bool add_relinker(Layouts *layouts, const Harness *harness, Side side, const char *path,
-                         GPtrArray *notes)
-{
-    GPtrArray *relinkers = layouts->relinkers[side];
-    g_autofree char *folder =
-        g_strdup_printf("%s/link%u-%u", harness->scratch->path, side, relinkers->len);
-    g_autoptr(GError) failure = NULL;
-    Relinker *relinker = relinker_new(path, folder, &failure);
+/* The making of one side's relinkers. */
+typedef struct {
+    const Harness *harness;
+    Side side;
+    const GPtrArray *paths;
+    GPtrArray *relinkers;
+    GError *failure; /* of the first path that has none */
+} Preparation;
 
-    if (relinker) {
-        g_ptr_array_add(relinkers, relinker);
-        return true;
+static gpointer prepare_side(gpointer data)
+{
+    Preparation *own = data;
+
+    for (guint i = 0; i < own->paths->len && !own->failure; i++) {
+        g_autofree char *folder =
+            g_strdup_printf("%s/link%u-%u", own->harness->scratch->path, own->side, i);
+        Relinker *relinker = relinker_new(own->paths->pdata[i], folder, &own->failure);
+        if (relinker)
+            g_ptr_array_add(own->relinkers, relinker);
     }
-    g_autofree char *reason = g_strdup_printf("%s`%s` cannot be relinked: %s",
-                                              harness->n_sides == 1 ? ""
-                                              : side == SIDE_OLD    ? "the old "
-                                                                    : "the new ",
-                                              path_base(path), failure->message);
+    return NULL;
+}
+
+static void explain_failure(const Preparation *own, GPtrArray *notes)
+{
+    g_autofree char *reason =
+        g_strdup_printf("%s`%s` cannot be relinked: %s",
+                        own->harness->n_sides == 1 ? ""
+                        : own->side == SIDE_OLD    ? "the old "
+                                                   : "the new ",
+                        path_base(own->paths->pdata[own->relinkers->len]), own->failure->message);
+
     layouts_explain(notes, reason);
-    return false;
+}
+
+static bool prepare_sides(Layouts *layouts, const Harness *harness,
+                          GPtrArray *const paths[SIDE_COUNT], GPtrArray *notes)
+{
+    Preparation before = {harness, SIDE_OLD, paths[SIDE_OLD], layouts->relinkers[SIDE_OLD]};
+    Preparation after = {harness, SIDE_NEW, paths[SIDE_NEW], layouts->relinkers[SIDE_NEW]};
+    GThread *other = g_thread_new("relink", prepare_side, &after);
+
+    prepare_side(&before);
+    g_thread_join(other);
+    bool failed = before.failure || after.failure;
+    if (failed)
+        explain_failure(before.failure ? &before : &after, notes);
+    g_clear_error(&before.failure);
+    g_clear_error(&after.failure);
+    return !failed;
 }
 
 Layouts *layouts_new(const Harness *harness, GPtrArray *notes)
@@ -105,11 +135,7 @@ Layouts *layouts_new(const Harness *harness, GPtrArray *notes)
     g_autoptr(Layouts) layouts = g_new(Layouts, 1);
     for (Side side = 0; side < SIDE_COUNT; side++)
         layouts->relinkers[side] = g_ptr_array_new_with_free_func((GDestroyNotify)relinker_free);
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        for (guint i = 0; i < paths[side]->len; i++)
-            if (!add_relinker(layouts, harness, side, paths[side]->pdata[i], notes))
-                return NULL;
-    return g_steal_pointer(&layouts);
+    return prepare_sides(layouts, harness, paths, notes) ? g_steal_pointer(&layouts) : NULL;
 }
 
 size_t layouts_count(const Layouts *layouts, Side side)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/quote.h"
+#include "match/names/outline.h"
 #include "report/drill/drill_tables.h"
 #include "report/figures.h"
 #include "report/notices/notices.h"
@@ -132,7 +133,9 @@ void drill_report_movers(Document *document, const Selection *selection)
 /* Without the outer scopes that are too long for a line, or that a shell would take apart. */
 static char *name_to_type(const char *name)
 {
-    g_autofree char *spoken = short_name_of(name);
+    g_autofree char *whole = short_name_of(name);
+    g_autofree char *spoken =
+        g_str_has_suffix(whole, SHORT_NAME_COPY) ? outline_of(name) : g_strdup(whole);
     enum { LONGEST_TYPED = 48 };
     const char *plain = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_:.";
     const char *at = spoken;

@@ -166,7 +166,7 @@ static void add_summary(Document *document, const CodeTable *table, const Sampli
     for (guint i = 0; i < table->drill->instructions->len; i++)
         for (Side side = 0; side < SIDE_COUNT; side++)
             sums[side] += pair_at(table->drill, i)->sides[side].count;
-    g_string_printf(text, "In all %s to %s, with what is inlined in it, in one run as built%s.%s",
+    g_string_printf(text, "In all %s to %s, with what is inlined in it, in one run%s.%s",
                     number_grouped(sums[SIDE_OLD], table->decimals).text,
                     number_grouped(sums[SIDE_NEW], table->decimals).text,
                     sampling->minus ? " and with nothing subtracted" : "",

@@ -156,7 +156,7 @@ void drill_table_of_lines(Document *document, const Selection *selection, const 
                             1);
     document_add(document, BLOCK_HEADING, "%s by line%s",
                  columns->len > 1 ? "Changes" : totals->counters[counter_at(columns, 0)].label,
-                 drill->only_counter < 0 ? "" : ", in one run as built");
+                 drill->only_counter < 0 ? "" : ", in one run");
     LinesTable table = {
         selection, drill, columns, document_grid(document), sums, shared_indentation(drill, shown)};
     add_columns(&table);

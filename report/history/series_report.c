@@ -152,7 +152,23 @@ static void add_benchmark(Grid *grid, const BenchResult *bench)
     grid_end_line(grid);
 }
 
-static void add_changes(Document *document, const SuiteResult *step)
+static void add_causes(Document *document, const SuiteResult *step, const ReportOptions *options)
+{
+    for (guint i = 0; i < step->benchmarks->len; i++) {
+        const BenchResult *bench = suite_result_at(step, i);
+        const CauseAnalysis *causes =
+            bench_result_changed(bench) ? bench->comparison->where.causes : NULL;
+        g_autofree char *cause = causes && causes->main.function
+                                     ? wording_cause(bench->comparison, options, false)
+                                     : NULL;
+        if (cause && step->benchmarks->len > 1)
+            document_add(document, BLOCK_REMARK, "`%s`. %s", bench->name, cause);
+        else if (cause)
+            document_add(document, BLOCK_REMARK, "%s", cause);
+    }
+}
+
+static void add_changes(Document *document, const SuiteResult *step, const ReportOptions *options)
 {
     Grid *grid = NULL;
 
@@ -172,10 +188,11 @@ static void add_changes(Document *document, const SuiteResult *step)
         }
         add_benchmark(grid, bench);
     }
+    add_causes(document, step, options);
     suite_add_trailers(document, step);
 }
 
-static void add_body(Document *document, const SeriesResult *series)
+static void add_body(Document *document, const SeriesResult *series, const ReportOptions *options)
 {
     g_autofree char *baseline = suite_words_baseline(opening(series), "Baseline");
     g_autoptr(GPtrArray) warnings = series_result_warnings(series);
@@ -187,7 +204,7 @@ static void add_body(Document *document, const SeriesResult *series)
         add_gaps(document, series_result_at(series, i));
     add_doubt(document, series);
     for (guint i = 0; i < series->steps->len; i++)
-        add_changes(document, series_result_at(series, i));
+        add_changes(document, series_result_at(series, i), options);
 
     if (series->net) {
         document_add(document, BLOCK_HEADING, "Net effect of the series");
@@ -245,7 +262,7 @@ bool report_series(GString *out, const SeriesResult *series, const ReportOptions
     g_autoptr(Document) document = document_new();
     document_headline(document, series->verdict, headline);
     if (series->steps->len)
-        add_body(document, series);
+        add_body(document, series, options);
     report_document(out, document, options);
     return true;
 }

@@ -143,3 +143,63 @@ END
     measure
     contains "$text" "main calls scan 90 fewer times."
 }
+
+@test "a call that gave way to another, or that now goes through a cache, is told as such" {
+    cat >program.c <<END
+static volatile int sink;
+__attribute__((noinline)) static void search(void) { for (int i = 0; i < 500; i++) sink = i; }
+__attribute__((noinline, unused)) static void guess(void) { for (int i = 0; i < 50; i++) sink = i; }
+__attribute__((noinline, unused)) static void cached(void)
+{
+    static int uses;
+    for (int i = 0; i < 30; i++)
+        sink = i;
+    if (uses++ % 10 == 0)
+        search();
+}
+int main(void)
+{
+    for (int i = 0; i < 100; i++)
+        LOOKUP();
+}
+END
+    gcc -O1 -g -o old program.c -DLOOKUP=search -Wno-unused
+    gcc -O1 -g -o new program.c -DLOOKUP=guess -Wno-unused
+    measure --decide-by Ir
+    contains "$text" "main no longer calls search (100 times before), but now calls guess 100 times."
+    gcc -O1 -g -o new program.c -DLOOKUP=cached -Wno-unused
+    measure --decide-by Ir
+    contains "$text" "main calls search 90 fewer times, now through cached."
+    holds report.json '.cause.reasons | length == 1 and .[0].through == "cached"'
+}
+
+@test "a copy that recurses through the standard library is charged to the function that makes it" {
+    need g++
+    cat >program.cpp <<END
+#include <vector>
+struct Tree { int value; std::vector<Tree> children; };
+static Tree grow(int depth)
+{
+    return {depth, depth ? std::vector<Tree>(2, grow(depth - 1)) : std::vector<Tree>()};
+}
+static volatile int sink;
+__attribute__((noinline)) static void look(const Tree &tree) { sink = tree.children[0].value; }
+__attribute__((noinline)) static void visit(const Tree &tree)
+{
+    KIND own = tree;
+    look(own);
+}
+int main()
+{
+    Tree tree = grow(5);
+    for (int i = 0; i < 100; i++)
+        visit(tree);
+}
+END
+    g++ -O2 -g -o old program.cpp -DKIND='const Tree &'
+    g++ -O2 -g -o new program.cpp -DKIND=Tree
+    measure --decide-by Ir
+    holds report.json '.cause | (.function | test("visit")) and .share > 0.9 and
+        (.reasons[0].callee | test("Tree::Tree"))'
+    contains "$text" "Cause: visit now calls Tree::Tree (copy)"
+}

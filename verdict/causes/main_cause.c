@@ -1,7 +1,7 @@
 /* A change in a function is its callers' doing
  *
  * - as far as it follows from their calling it more or less often,
- * - if the function runs on one side only,
+ * - if the function runs on one side only, or as far as they call it on one side only,
  * - if the function is the same, and their calls of it changed enough to matter, or
  * - if the function is the same, and one that was edited calls it, directly or nearly so.
  *
@@ -23,15 +23,20 @@ enum {
 /* Calls differ in cost, so those that came or went may be this many times as dear as the rest. */
 static const double DEARER_CALLS = 10;
 
+/* Callers that came, or went, only took the place of others if those had this share of their cost.
+ */
+static const double REPLACED = 0.1;
+
 /* The ways in which a change passes to callers. */
-typedef enum { PASS_BY_CALLS, PASS_BY_COST, PASS_TO_EDIT, PASS_WAYS } PassWay;
+typedef enum { PASS_BY_CALLS, PASS_BY_COST, PASS_TO_ONE_SIDED, PASS_TO_EDIT, PASS_WAYS } PassWay;
 
 typedef struct {
     double weights[PASS_WAYS]; /* the sums over the edges that lead to it */
     double passing[PASS_WAYS];
     double calls_moved; /* the changes in each caller's number of calls, without their signs */
-    double own;         /* what stays with its own code */
-    double total;       /* and with its edges too */
+    double one_sided_against; /* like that weight, for the edges that went against its change */
+    double own;               /* what stays with its own code */
+    double total;             /* and with its edges too */
     unsigned steps_to_edit;
 } NodeTrace;
 
@@ -58,6 +63,12 @@ static double edge_rise(const CallEdge *edge)
 static double part_along(double part, double whole)
 {
     return part * whole > 0 ? fabs(part) : 0;
+}
+
+static double one_sided_rise(const CallEdge *edge)
+{
+    bool is_one_sided = edge->inclusive[SIDE_OLD][0] == 0 || edge->inclusive[SIDE_NEW][0] == 0;
+    return is_one_sided && edge->caller != edge->callee ? edge_rise(edge) : 0;
 }
 
 static bool is_edited(EditState state)
@@ -101,6 +112,8 @@ static double weight_of(const Tracing *tracing, size_t at, PassWay way)
         return 0;
     if (way == PASS_BY_CALLS)
         return part_along(rise(edge->calls), rise(tracing->counts[edge->callee].count));
+    if (way == PASS_TO_ONE_SIDED)
+        return part_along(one_sided_rise(edge), rise(tracing->figures[edge->callee].inclusive));
     bool leads_to_edit =
         may_pass_to_edit(tracing, at) &&
         tracing->nodes[edge->caller].steps_to_edit < tracing->nodes[edge->callee].steps_to_edit &&
@@ -135,6 +148,13 @@ static bool is_called_otherwise(const Tracing *tracing, uint32_t node)
                fabs(rise(figures->inclusive)) * figures->calls[SIDE_OLD];
 }
 
+/* The share of a function's change that came through callers which only one side has. */
+static double share_from_one_side(const NodeTrace *trace)
+{
+    double weight = trace->weights[PASS_TO_ONE_SIDED];
+    return trace->one_sided_against < REPLACED * weight ? weight / trace->weights[PASS_BY_COST] : 0;
+}
+
 /* The share of a function's change that came through callers which lead to an edit. */
 static double share_from_edits(const NodeTrace *trace)
 {
@@ -154,12 +174,15 @@ static double receive(Tracing *tracing, uint32_t node, double amount, double bef
         trace->passing[PASS_BY_COST] += amount;
         return 0;
     }
-    double by_calls = amount * share_by_calls(tracing, node, before, after);
-    double to_edit = (amount - by_calls) * share_from_edits(trace);
-    trace->passing[PASS_BY_CALLS] += by_calls;
+    double by_calls = share_by_calls(tracing, node, before, after);
+    double by_callers = MAX(share_from_one_side(trace) - by_calls, 0);
+    double rest = amount * (1 - by_calls - by_callers), to_edit = rest * share_from_edits(trace);
+
+    trace->passing[PASS_BY_CALLS] += amount * by_calls;
+    trace->passing[PASS_TO_ONE_SIDED] += amount * by_callers;
     trace->passing[PASS_TO_EDIT] += to_edit;
-    trace->total += amount - by_calls - to_edit;
-    return amount - by_calls - to_edit;
+    trace->total += rest - to_edit;
+    return rest - to_edit;
 }
 
 static void receive_on_edge(Tracing *tracing, size_t at, double amount)
@@ -205,6 +228,8 @@ static void trace(Tracing *tracing, const RealChanges *changes)
         const CallEdge *edge = callgraph_edge(graph->calls, i);
         NodeTrace *callee = &tracing->nodes[edge->callee];
         callee->calls_moved += edge->caller == edge->callee ? 0 : fabs(rise(edge->calls));
+        callee->one_sided_against +=
+            part_along(-one_sided_rise(edge), rise(tracing->figures[edge->callee].inclusive));
         for (PassWay way = 0; way < PASS_WAYS; way++)
             callee->weights[way] += weight_of(tracing, i, way);
     }

@@ -5,8 +5,6 @@
 
 #include "match/names/outline.h"
 
-#define COPY " (copy)"
-
 /* `outline` is that of `name`. */
 static bool is_copy_constructor(const char *name, const char *outline)
 {
@@ -65,7 +63,7 @@ static void drop_standard_modules(GString *text)
 
 char *short_name_of(const char *name)
 {
-    if (g_str_has_suffix(name, COPY))
+    if (g_str_has_suffix(name, SHORT_NAME_COPY))
         return g_strdup(name);
 
     g_autofree char *typed = name_by_type(name), *outline = outline_of(typed);
@@ -77,6 +75,6 @@ char *short_name_of(const char *name)
     drop_trait(text);
     drop_standard_modules(text);
     if (is_copy_constructor(name, outline))
-        g_string_append(text, COPY);
+        g_string_append(text, SHORT_NAME_COPY);
     return g_string_free(text, FALSE);
 }
