@@ -70,6 +70,12 @@ typedef struct {
     PathId object; /* that has most of it */
 } Unnamed;
 
+/* Stubs are known by their change, which says little of a row that hardly moved. */
+static bool is_mostly_stubs(const Group *group)
+{
+    return 2 * fabs(change_of(group)) >= MAX(group->cost[SIDE_OLD], group->cost[SIDE_NEW]);
+}
+
 static Unnamed measure_unnamed(const Grouping *functions)
 {
     Unnamed unnamed = {0};
@@ -77,7 +83,8 @@ static Unnamed measure_unnamed(const Grouping *functions)
 
     for (guint i = 0; i < functions->groups->len; i++) {
         const Group *group = grouping_at(functions, i);
-        bool is_unnamed = group->flags & ROW_UNNAMED;
+        bool is_unnamed =
+            group->flags & ROW_UNNAMED && !(group->flags & ROW_STUBS && is_mostly_stubs(group));
         for (Side side = 0; side < SIDE_COUNT; side++) {
             totals[side] += fabs(group->cost[side]);
             unnamed.share[side] += is_unnamed ? fabs(group->cost[side]) : 0;

@@ -186,8 +186,9 @@ void section_calls(Document *document, const Selection *selection)
     g_autoptr(GArray) nodes = leading_nodes(&view);
     add_cause(nodes, &view);
     if (nodes->len) {
-        document_add(document, BLOCK_HEADING, "Calls and inclusive %s",
-                     comparison->totals.counters[comparison->where.rows_by_counter].label);
+        document_add(document, BLOCK_HEADING, "Calls and inclusive %s%s",
+                     comparison->totals.counters[comparison->where.rows_by_counter].label,
+                     view.counts && comparison->sampling.rounds > 1 ? ", in one run" : "");
         add_table(document, &view, nodes);
         add_path(document, view.analysis, end_of_path(nodes, &view));
     }

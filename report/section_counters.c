@@ -182,7 +182,8 @@ static void add_legend(Document *document, const GPtrArray *counters, size_t lef
     else if (layout || set_apart)
         g_string_append(text, "Layout is the luck of code and data lying at other addresses. ");
     if (set_apart)
-        g_string_append(text, "Change and layout add up to the plain difference. ");
+        g_string_append(text, relinked ? "What layout does even so is left out of the change. "
+                                       : "Change and layout add up to the plain difference. ");
     if (left_out)
         g_string_append_printf(text, "%zu more %s: see `--show all`.", left_out,
                                left_out == 1 ? "counter differs" : "counters differ");

@@ -15,7 +15,7 @@ static const double TOO_SMALL_TO_MATTER = 0.1;
 
 /* Shares of a change: a part put down to layout that is worth a sentence, and an allowance for
  * layout that needs explaining. */
-static const double NOTABLE_LAYOUT = 0.01, WIDE_ALLOWANCE = 0.1;
+static const double NOTABLE_LAYOUT = 0.01, WIDE_ALLOWANCE = 0.03;
 
 /* From here on, the ends of an interval read better in percent. */
 static const double LONG_FIGURE = 1e5;

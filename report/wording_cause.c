@@ -137,6 +137,16 @@ static void say_edits(CauseWriter *writer, const MainCause *cause)
     g_string_append_c(writer->text, '.');
 }
 
+static void say_allocations(CauseWriter *writer, const MainCause *cause)
+{
+    if (cause->allocations == 0)
+        return;
+    g_string_append(writer->text, " The program allocates ");
+    say_times(writer, &(CallCounts){0}, fabs(cause->allocations),
+              cause->allocations > 0 ? "more " : "fewer ");
+    g_string_append_c(writer->text, '.');
+}
+
 static void say_main_cause(CauseWriter *writer, const MainCause *cause, size_t n_reasons)
 {
     g_string_assign(writer->text, cause->share >= WHOLE_CHANGE     ? "Cause: "
@@ -230,6 +240,7 @@ char *wording_cause(const Comparison *comparison, const ReportOptions *options, 
     } else if (is_known) {
         say_main_cause(&writer, &causes->main, causes->main.n_reasons);
         say_edits(&writer, &causes->main);
+        say_allocations(&writer, &causes->main);
     } else if (comparison->where.n_rows) {
         g_autoptr(Selection) selection = selection_new(comparison, options);
         selection_charge(selection);

@@ -75,6 +75,7 @@ END
     g++ -O2 -g -o new "$SOURCES/by_value.cpp" -DNEW
     measure
     contains "$text" "count_long now calls std::basic_string::basic_string (copy) about 2,000 times"
+    [[ $text =~ "The program allocates "[0-9,]+" more times." ]]
     holds report.json '.charged.rows[0].name | test("count_long")'
     holds report.json 'all(.charged.rows[]; .change != "finding" or (.name | test("malloc|std::") | not)
         or .file == "by_value.cpp")'

@@ -7,7 +7,8 @@
 
 /* Shares of the total. docs/assumptions.md says what each rests on. */
 static const double PROFILE_FLOOR = 0.002, PROFILE_CEILING = 0.03;
-static const double SUMMARY_FLOOR = 0.005; /* there are no functions to look at */
+static const double THREADS_CEILING = 0.10; /* how long one waits for another follows the load */
+static const double SUMMARY_FLOOR = 0.005;  /* there are no functions to look at */
 
 /* A variable more in the environment cost an interpreter up to 6,834 instructions, and a longer
  * path up to 121. Neither is more than a small share of a program that does so little. */
@@ -19,9 +20,12 @@ static const double ENVIRONMENT_SHARE = 0.01;
  * workloads was 43%, in a hash function of Lua's. */
 static const double OWN_SHARE = 0.5;
 
-/* A change that may be all noise is the only sample of that noise, which may also have hidden a
- * change the other way. So it counts this many times. */
+/* The change of an edited function that may be all noise is the only sample of that noise, which
+ * may also have hidden a change the other way. So it counts this many times. */
 static const double DOUBT_FACTOR = 2;
+
+/* So that an interval which is all noise includes zero, and does not just end there. */
+static const double SLACK = 1.05;
 
 static bool may_vary(const Evidence *evidence)
 {
@@ -40,19 +44,30 @@ static double own_noise(const Evidence *evidence, const Row *row, const Sample *
 }
 
 /* Only the functions that moved can have added noise to the total. Where nothing suggests that the
- * program is noisy, only its searches are suspected. */
+ * program is noisy, only its searches are suspected.
+ *
+ * The net change of unedited functions may be all luck or all real, and the interval covers both.
+ * Where their changes cancel, the root sum of squares shows how much luck there was to be had. */
 static double sum_of_noise(const Evidence *evidence, const RowChanges *changes)
 {
     bool is_noisy = may_vary(evidence) || layout_code_moved_both_ways(evidence, changes);
-    double sum = 0;
+    double edited = 0, net = 0, squares = 0;
 
     for (size_t row = 0; row < changes->n; row++) {
         const Sample *sample = &changes->samples[row];
-        if (sample->delta != 0 && (is_noisy || layout_code_may_be_search(evidence, sample, row)))
-            sum += MIN(DOUBT_FACTOR * fabs(sample->delta),
-                       own_noise(evidence, &evidence->functions->rows[row], sample));
+        const Row *function = &evidence->functions->rows[row];
+        if (sample->delta == 0 || !(is_noisy || layout_code_may_be_search(evidence, sample, row)))
+            continue;
+        double most = own_noise(evidence, function, sample);
+        double luck = CLAMP(sample->delta, -most, most);
+        if (function->flags & ROW_CODE_CHANGED) {
+            edited += MIN(DOUBT_FACTOR * fabs(luck), most);
+        } else {
+            net += luck;
+            squares += luck * luck;
+        }
     }
-    return sum;
+    return edited + SLACK * MAX(fabs(net), sqrt(squares));
 }
 
 static double work_margin(const Evidence *evidence, double total, const RowChanges *changes)
@@ -66,7 +81,8 @@ static double work_margin(const Evidence *evidence, double total, const RowChang
     if (!changes)
         return MAX(SUMMARY_FLOOR * total, environment);
     double noise = sum_of_noise(evidence, changes);
-    return MAX(CLAMP(noise, PROFILE_FLOOR * total, PROFILE_CEILING * total), environment);
+    double ceiling = evidence_has(evidence, ROUTINE_THREADS) ? THREADS_CEILING : PROFILE_CEILING;
+    return MAX(CLAMP(noise, PROFILE_FLOOR * total, ceiling * total), environment);
 }
 
 /* For counters from a real machine, as shares of the total. `repeated` is what repeating cannot

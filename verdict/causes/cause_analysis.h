@@ -51,6 +51,7 @@ typedef struct {
     double share;                /* of the real change; over 1 if the rest went the other way */
     Reason reasons[MOST_REASONS];
     size_t n_reasons;
+    double allocations; /* the change in their number, if the allocator has much of the change */
 
     /* If its own source is known to be the same: the functions that ran and were edited. */
     const char *edited[MOST_EDITS_NAMED];

@@ -1,8 +1,15 @@
 #include "verdict/causes/causes.h"
 
+#include "model/usage.h"
 #include "verdict/causes/charges.h"
 #include "verdict/causes/graph_reader.h"
 #include "verdict/causes/main_cause.h"
+#include "verdict/checks/usage.h"
+#include "verdict/routine.h"
+
+/* The allocator's share of a change from which the number of allocations is a part of its reason.
+ */
+static const double ALLOCATOR_SHARE = 0.25;
 
 static const Profile *first_measured(const RunSet *set)
 {
@@ -35,6 +42,22 @@ static bool has_frames(const Profile *profile)
     return false;
 }
 
+static double telling_allocations(const Comparison *comparison)
+{
+    const Locations *where = &comparison->where;
+    int counter = usage_find(&comparison->totals, USAGE_ALLOCATIONS);
+    const Estimate *count = counter < 0 ? NULL : &comparison->totals.counters[counter].estimate;
+    const Estimate *whole = &comparison->totals.counters[where->rows_by_counter].estimate;
+    double allocator = 0;
+
+    if (!count || !verdict_is_finding(count->verdict) || count->verdict != whole->verdict)
+        return 0;
+    for (size_t i = 0; i < where->n_rows; i++)
+        if (routine_of(where->rows[i].row, 0).kind == ROUTINE_ALLOCATOR)
+            allocator += where->rows[i].estimates[where->rows_by_counter].delta;
+    return allocator / (whole->delta - whole->layout_delta) >= ALLOCATOR_SHARE ? count->delta : 0;
+}
+
 CauseAnalysis *causes_find(const Comparison *comparison, const MatchOptions *options)
 {
     SourceGraphInput input = {
@@ -57,6 +80,7 @@ CauseAnalysis *causes_find(const Comparison *comparison, const MatchOptions *opt
     if (input.with_calls) {
         causes->counts = source_graph_count_calls(causes->graph);
         causes->main = main_cause_find(causes, &changes, comparison);
+        causes->main.allocations = telling_allocations(comparison);
     }
     return causes;
 }
