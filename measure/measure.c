@@ -116,7 +116,9 @@ static bool update_standing(const Measurement *m, Standing *standing, bool *want
 
     *standing = standing_of_pair(*standing, m->plan, comparison);
     standing->is_exact &= m->simulation && simulation_is_checked(m->simulation);
-    *wants_probe = m->simulation && comparison->conclusion.wants_probe;
+    /* One round alone has only an assumed interval to ask for a probe by. */
+    *wants_probe = m->simulation && comparison->conclusion.wants_probe &&
+                   (!standing->may_be_plain || comparison->sampling.noise_measured);
     return standing->rounds == runset_count(new_side(m), RUN_MEASURED) &&
            (!m->baseline || standing->rounds < runset_count(m->baseline, RUN_MEASURED));
 }

@@ -19,6 +19,7 @@ enum {
     CALL_CHANGE_ENTRY, /* the link itself */
     CALL_RENAME,
     CALL_LISTEN,
+    CALL_IPC, /* its first argument is a key or a name; 0 for a private object */
     CALL_EXEC,
     CALL_MAP,
     CALL_BIND,
@@ -41,6 +42,10 @@ static const WatchRule RULES[] = {
 
     {SYS_listen, CALL_LISTEN},
     {SYS_bind, CALL_BIND},
+    {SYS_shmget, CALL_IPC},
+    {SYS_semget, CALL_IPC},
+    {SYS_msgget, CALL_IPC},
+    {SYS_mq_open, CALL_IPC},
     {SYS_fchmod, CALL_CHANGE_OPEN},
     {SYS_openat, CALL_OPEN, .flags = 2, .bits = WRITING, .path = 1, .relative = true},
     {SYS_openat2, CALL_OPEN_HOW, .flags = 2, .path = 1, .relative = true},
@@ -129,6 +134,11 @@ static int report_access(const AccessObserver *observer, Access access)
     return observer->see(&access, observer->data);
 }
 
+static int report_sharing(const AccessObserver *observer, const char *what, const WatchedCall *call)
+{
+    return observer->see(&(Access){ACCESS_SHARE, what, .call = call}, observer->data);
+}
+
 static int see_path(const AccessObserver *observer, AccessKind kind, const WatchedCall *call)
 {
     g_autofree char *path = resolve(caller_path(call), call->rule->kind != CALL_CHANGE_ENTRY);
@@ -157,12 +167,16 @@ static int see_bind(const AccessObserver *observer, const WatchedCall *call)
     } address = {0};
     if (!caller_read(call, call->args[1], &address,
                      MIN((uint32_t)call->args[2], sizeof address.local)) ||
-        address.local.sun_family != AF_UNIX || !*address.local.sun_path)
+        address.local.sun_family != AF_UNIX)
         return 0;
+    if (!*address.local.sun_path)
+        return report_sharing(observer, "the name of a socket", call);
 
     const char *name = address.ended + offsetof(struct sockaddr_un, sun_path);
     g_autofree char *folder = g_path_is_absolute(name) ? g_strdup("/") : caller_link(call, "cwd");
-    g_autofree char *path = folder ? resolve(g_build_filename(folder, name, NULL), false) : NULL;
+    g_autofree char *path =
+        folder ? resolve(alias_to_real(call->alias, g_build_filename(folder, name, NULL)), false)
+               : NULL;
     return report_access(observer, (Access){ACCESS_CHANGE, path, .call = call});
 }
 
@@ -217,7 +231,9 @@ static int see(const AccessObserver *observer, const WatchedCall *call)
     case CALL_RENAME:
         return see_rename(observer, call);
     case CALL_LISTEN:
-        return observer->see(&(Access){ACCESS_LISTEN, .call = call}, observer->data);
+        return report_sharing(observer, "a listening socket", call);
+    case CALL_IPC:
+        return (uint32_t)call->args[0] ? report_sharing(observer, "a named IPC object", call) : 0;
     case CALL_EXEC:
         return see_path(observer, ACCESS_RUN, call);
     case CALL_BIND:

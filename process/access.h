@@ -10,7 +10,7 @@ typedef enum {
     ACCESS_LOAD,   /* it is being mapped as code */
     ACCESS_CHANGE, /* it is about to be made, written to or removed */
     ACCESS_MOVE,   /* `source`, and all that is below it, is about to take its place */
-    ACCESS_LISTEN, /* a socket; there is no path */
+    ACCESS_SHARE,  /* a name that is no file, such as a port; `path` says in words what it is */
 } AccessKind;
 
 /* Paths are absolute, and lead through no link. */

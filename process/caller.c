@@ -69,7 +69,9 @@ char *caller_path_in(const WatchedCall *call, unsigned argument, bool relative)
 
     g_autofree char *folder =
         caller_descriptor(call, relative ? call->args[argument - 1] : (uint64_t)AT_FDCWD);
-    return folder && g_path_is_absolute(folder) ? g_build_filename(folder, path, NULL) : NULL;
+    return folder && g_path_is_absolute(folder)
+               ? alias_to_real(call->alias, g_build_filename(folder, path, NULL))
+               : NULL;
 }
 
 char *caller_path(const WatchedCall *call)

@@ -74,7 +74,7 @@ Scratch *scratch_new_named(const char *parent, uint64_t number, unsigned patienc
     int lock = path ? claim(path) : CLAIM_NEVER;
 
     for (unsigned i = 0;
-         lock == CLAIM_LATER && i < patience * PAUSES_A_SECOND && !interrupt_signal(); i++) {
+         lock == CLAIM_LATER && i <= patience * PAUSES_A_SECOND && !interrupt_signal(); i++) {
         g_usleep(G_USEC_PER_SEC / PAUSES_A_SECOND);
         lock = claim(path);
     }

@@ -100,8 +100,8 @@ static int see(const Access *access, void *data)
     Changes *changes = data;
     GError **error = changes->refusal ? NULL : &changes->refusal;
 
-    if (access->kind == ACCESS_LISTEN && !changes->shared)
-        changes->shared = g_strdup("a listening socket");
+    if (access->kind == ACCESS_SHARE && !changes->shared)
+        changes->shared = g_strdup(access->path);
     if (access->kind == ACCESS_CHANGE && access->in_place)
         return keep_content(changes, access->path, error) ? 0 : EIO;
     if (access->kind == ACCESS_CHANGE)

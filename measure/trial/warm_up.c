@@ -155,12 +155,13 @@ static bool warm_up_watched(Harness *harness, TrialId id, WarmUp *warm_up, GErro
     g_autoptr(GHashTable) sought = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FileObserver observer = {trial, trial_build(trial)->used_files, warm_up, .sought = sought};
     AccessObserver accesses = {see, &observer};
-    Watcher watcher = access_watcher(&accesses);
+    SensitivityObserver sensitivity = {&warm_up->sensitivity, observer.used_files};
+    Watcher watchers[] = {sensitivity_watcher(&sensitivity), access_watcher(&accesses)};
     Process *process = &trial->process;
     process->linger = DAEMON_AFTER;
     process->setup = process_forbid_core_dumps;
     GError **failure = warm_up->failure ? NULL : &warm_up->failure;
-    if (!trial_run(trial, &watcher, 1, failure))
+    if (!trial_run(trial, watchers, G_N_ELEMENTS(watchers), failure))
         return interrupt_check(error); /* it may be the stage that cannot run programs */
     if (process->timed_out)
         return trial_finish(trial, error);

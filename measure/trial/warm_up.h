@@ -3,6 +3,7 @@
 #pragma once
 
 #include "measure/trial/harness.h"
+#include "measure/trial/sensitivity.h"
 
 typedef struct {
     const char *blind; /* why the runs could not be watched, or NULL; used files are then bare */
@@ -17,7 +18,8 @@ typedef struct {
     GError *failure;    /* of the first run that did not end as expected, or NULL */
     bool crashed;       /* it was a signal that ended that run */
     uint64_t behaviour; /* a digest of what the runs printed, and how much they started and read */
-    double seconds;     /* of the longest run */
+    Sensitivity sensitivity;
+    double seconds; /* of the longest run */
 } WarmUp;
 
 void warm_up_clear(WarmUp *warm_up);

@@ -15,9 +15,9 @@
 #define LINGER_FOR_WORK 600.0
 #define LINGER_FOR_DAEMON 2.0
 
-/* A program that relinking has broken may never end. It gets this many times as long as we expect a
- * run to take, and some seconds more. */
-enum { RELINKED_PATIENCE = 20, RELINKED_SECONDS = 120 };
+/* A program that relinking or moving has broken may never end. It gets this many times as long as
+ * we expect a run to take, and some seconds more. */
+enum { MOVED_PATIENCE = 20, MOVED_SECONDS = 120 };
 
 double attempt_guess_seconds(const Method *method)
 {
@@ -104,13 +104,12 @@ static GPtrArray *make_command(const Attempt *attempt)
         process->timeout = process->linger = method->probe_seconds;
     }
     if (probing || (is_calls_round(trial->id) && !trial->relinked))
-        probe_move(trial, method->valgrind, command);
-    if (trial->relinked) {
+        probe_move(trial, method->valgrind, method->warm_up, command);
+    if (trial->relinked)
         g_ptr_array_add(command, redirect_address_option(
                                      environment_seed(&trial->harness->options, trial->id.round)));
-        if (process->timeout == 0)
-            process->timeout = RELINKED_SECONDS + RELINKED_PATIENCE * attempt_guess_seconds(method);
-    }
+    if ((trial->relinked || is_calls_round(trial->id)) && process->timeout == 0)
+        process->timeout = MOVED_SECONDS + MOVED_PATIENCE * attempt_guess_seconds(method);
     for (char **word = trial->argv; *word; word++)
         g_ptr_array_add(command, g_strdup(*word));
     g_ptr_array_add(command, NULL);

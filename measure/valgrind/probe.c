@@ -34,13 +34,15 @@ void probe_preload(Trial *trial, const char *library)
     trial->process.env = (const char *const *)trial->env;
 }
 
-void probe_move(const Trial *trial, const Valgrind *valgrind, GPtrArray *command)
+void probe_move(const Trial *trial, const Valgrind *valgrind, const WarmUp *warm_up,
+                GPtrArray *command)
 {
     const Program *program = trial_build(trial)->program;
 
     g_ptr_array_add(command, g_strdup(OTHER_ADDRESSES));
     /* Its loader maps a program wherever there is room, as it does a library. */
-    if (valgrind->release < VALGRIND_MOVES_PIE && program->relocatable && program->interpreter)
+    if (valgrind->release < VALGRIND_MOVES_PIE && program->relocatable && program->interpreter &&
+        !warm_up->sensitivity.asks_own_path)
         g_ptr_array_add(command, g_strdup(program->interpreter));
 }
 

@@ -16,6 +16,9 @@
  * measured run, and some seconds more. */
 enum { PROBE_PATIENCE = 10, PROBE_SECONDS = 30 };
 
+/* Of the change: how far that of the calls round may be off. */
+static const double FITTING_SHARE = 0.1;
+
 struct Simulation {
     Harness *harness;
     const Plan *plan;
@@ -352,18 +355,18 @@ static double total_of(const RunSet *set, RunRole role, unsigned round)
     return (double)runset_find(set, role, round)->profile->counters[0].total;
 }
 
-/* The calls round can explain the change, unless its other addresses did more than the change. */
+/* The calls round can explain the change, unless its other addresses gave another. */
 static bool has_fitting_calls(const Simulation *simulation)
 {
-    RunSet *const *sets = simulation->sets;
-    bool fits = runset_find(sets[SIDE_NEW], RUN_CALLS, CALLS_ROUND);
+    const RunSet *before = simulation->sets[SIDE_OLD], *after = simulation->sets[SIDE_NEW];
 
-    for (Side side = 0; side < SIDE_COUNT && fits && !simulation_relinks(simulation); side++)
-        fits = fabs(total_of(sets[side], RUN_CALLS, CALLS_ROUND) -
-                    total_of(sets[side], RUN_MEASURED, 0)) <=
-               fabs(total_of(sets[SIDE_NEW], RUN_MEASURED, 0) -
-                    total_of(sets[SIDE_OLD], RUN_MEASURED, 0));
-    return fits;
+    if (!runset_find(after, RUN_CALLS, CALLS_ROUND))
+        return false;
+    double change = total_of(after, RUN_MEASURED, 0) - total_of(before, RUN_MEASURED, 0);
+    double by_calls =
+        total_of(after, RUN_CALLS, CALLS_ROUND) - total_of(before, RUN_CALLS, CALLS_ROUND);
+    return simulation_relinks(simulation) ||
+           fabs(by_calls - change) <= FITTING_SHARE * fabs(change);
 }
 
 bool simulation_count_calls(Simulation *simulation, CallsDetail detail, GError **error)
@@ -390,9 +393,10 @@ bool simulation_repeat(Simulation *simulation, bool *exactly, GError **error)
 {
     g_autoptr(GArray) trials = trials_new();
     Outcome again[SIDE_COUNT] = {0};
+    RunRole role = simulation->is_preview ? RUN_AS_BUILT : RUN_MEASURED;
 
     for (Side side = 0; side < simulation->harness->n_sides; side++)
-        g_array_append_vals(trials, &(TrialId){side, 0, RUN_MEASURED, .is_repeat = true}, 1);
+        g_array_append_vals(trials, &(TrialId){side, 0, role, .is_repeat = true}, 1);
     *exactly = batch_run(&simulation->pace, trials, receive_aside, again);
     for (Side side = 0; side < simulation->harness->n_sides; side++) {
         RunSet *set = simulation->sets[side];

@@ -181,7 +181,8 @@ bool simulator_keeps_sides_apart(const Simulator *simulator)
     const RunOptions *options = &simulator->plan->run;
 
     return !simulator->method.serial && simulator->method.pairing->paired & LUCK_PID &&
-           !options->canonical && !options->prepare && !options->warm;
+           !simulator->method.warm_up->sensitivity.makes_hard_links && !options->canonical &&
+           !options->prepare && !options->warm;
 }
 
 double simulator_guess_seconds(const Simulator *simulator)

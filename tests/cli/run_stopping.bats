@@ -49,6 +49,22 @@ setup() {
     holds report.json '.verdict == "worse" and .warnings == [] and .notes == []'
 }
 
+@test "a hard link into TMPDIR works, and /proc/self/exe stays the program" {
+    touch data && mkdir tmp
+    pair -DLINKS=1
+    TMPDIR=$PWD/tmp judge
+    work_grew_by 5000
+    pair -DOWN_PATH=1
+    judge
+    holds report.json '.verdict == "worse" and .counters.Bc.low == 25000 and .counters.Bc.high == 25000'
+}
+
+@test "runs that name an IPC object go one at a time" {
+    pair -DIPC=1
+    judge
+    holds report.json 'any(.notes[]; test("one at a time.*IPC"))'
+}
+
 @test "a change that follows the seed or an address gets full rounds" {
     for luck in -DSEEDS=1 -DADDRESSES=1; do
         pair $luck
