@@ -127,7 +127,8 @@ static void note_behaviour(const FileObserver *observer)
     const UsedFiles *used_files = observer->used_files;
     g_autofree char *counts = g_strdup_printf("%u %u %u", observer->execs, used_files->objects->len,
                                               g_hash_table_size(used_files->files));
-    g_autofree char *output = outputs_digest(observer->trial);
+    g_autofree char *output =
+        trial_build(observer->trial)->program->is_elf ? NULL : outputs_digest(observer->trial);
     const char *words[] = {counts, output, NULL};
 
     observer->warm_up->behaviour = digest_words(words, observer->warm_up->behaviour);

@@ -17,7 +17,8 @@ typedef struct {
     bool left_behind;   /* a descendant went on well after its program had ended */
     GError *failure;    /* of the first run that did not end as expected, or NULL */
     bool crashed;       /* it was a signal that ended that run */
-    uint64_t behaviour; /* a digest of what the runs printed, and how much they started and read */
+    uint64_t
+        behaviour; /* a digest of what scripts printed, and how much all runs started and read */
     Sensitivity sensitivity;
     double seconds; /* of the longest run */
 } WarmUp;
