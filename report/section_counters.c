@@ -111,6 +111,15 @@ static bool has_word(const char *title, const char *word)
     return g_strv_contains((const char *const *)words, word);
 }
 
+/* Where layout could be measured, what one round leaves open is not put down to it. */
+static const char *verdict_of(const Comparison *comparison, const Estimate *estimate)
+{
+    bool is_open = comparison->sampling.layout_measured && estimate->is_noise_assumed &&
+                   estimate->delta != 0 && estimate->verdict != VERDICT_NONE &&
+                   !verdict_is_finding(estimate->verdict);
+    return is_open ? "unproven" : wording_estimate(estimate);
+}
+
 static void add_line(Grid *grid, const Selection *selection, const ComparedCounter *counter)
 {
     const Estimate *estimate = &counter->estimate;
@@ -132,7 +141,7 @@ static void add_line(Grid *grid, const Selection *selection, const ComparedCount
     grid_add(grid, scale_change(scale, figures.change).text);
     grid_add(grid, figures_share(&figures).text);
     grid_add(grid, chart);
-    grid_add_cell(grid, (GridCell){wording_estimate(estimate), estimate->verdict});
+    grid_add_cell(grid, (GridCell){verdict_of(selection->comparison, estimate), estimate->verdict});
     grid_add(grid, figures.layout != 0 ? scale_change(scale, figures.layout).text : NULL);
     grid_add(grid, estimate->is_relinked
                        ? scale_change(scale, estimate_as_built(estimate).delta).text
@@ -157,16 +166,18 @@ static void add_table(Document *document, const Selection *selection, const GPtr
         add_line(grid, selection, counters->pdata[i]);
 }
 
-static void add_legend(Document *document, const GPtrArray *counters, size_t left_out, double per)
+static void add_legend(Document *document, const GPtrArray *counters, size_t left_out,
+                       const Sampling *sampling)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     double running = 1;
     bool layout = false, relinked = false, set_apart = false;
+    bool one_layout = sampling->has_calls_round && sampling->layout_measured;
 
     for (guint i = 0; i < counters->len; i++) {
         const ComparedCounter *counter = counters->pdata[i];
         layout |= estimate_is_layout(&counter->estimate);
-        set_apart |= figures_of_counter(counter, per).layout != 0;
+        set_apart |= figures_of_counter(counter, sampling->per).layout != 0;
         relinked |= counter->estimate.is_relinked;
         if (counter->running > 0)
             running = MIN(running, counter->running);
@@ -176,10 +187,13 @@ static void add_legend(Document *document, const GPtrArray *counters, size_t lef
                                "* Multiplexed: counted for as little as %.0f%% of the time, and "
                                "scaled up. ",
                                running * 100);
+    if (layout && one_layout)
+        g_string_append(
+            text, "Misses are of one round; `--rounds 4` would tell their change from luck. ");
     if (relinked)
         g_string_append(text, "Means over matched layouts. As built, the change includes the luck "
                               "of your two links. ");
-    else if (layout || set_apart)
+    else if ((layout && !one_layout) || set_apart)
         g_string_append(text, "Layout is the luck of code and data lying at other addresses. ");
     if (set_apart)
         g_string_append(text, relinked ? "What layout does even so is left out of the change. "
@@ -283,7 +297,7 @@ void section_counters(Document *document, const Selection *selection)
         document_add(document, BLOCK_REMARK,
                      "The dot is the change, and the band is what noise and layout can explain. "
                      "Each line has its own scale.");
-    add_legend(document, counters, left_out, selection->comparison->sampling.per);
+    add_legend(document, counters, left_out, &selection->comparison->sampling);
     add_system_calls(document, selection->comparison);
     g_autofree char *time = wording_time(selection->comparison);
     if (time)

@@ -18,8 +18,6 @@ const char *wording_estimate(const Estimate *estimate)
         return verdict_name(estimate->verdict);
     if (estimate->delta == 0)
         return "same";
-    if (estimate->is_relinked && estimate->is_noise_assumed)
-        return "unproven";
     if (!estimate_is_layout(estimate) &&
         fabs(estimate->delta - estimate->layout_delta) > estimate->noise)
         return "maybe layout";
