@@ -13,6 +13,9 @@
  * far, or some seconds if that is more. */
 static const double BUDGET_SHARE = 0.15, BUDGET_SECONDS = 1;
 
+/* Likewise once a few pairs have all agreed with the counts. */
+static const double AGREEING_SECONDS = 0.3;
+
 /* While time seems to contradict the counts, it may take as long again as they did, or this. */
 static const double DISPUTE_SECONDS = 20;
 
@@ -23,7 +26,7 @@ static const double USAGE_SLOWDOWN = 20, USAGE_SECONDS = 5;
 enum {
     USAGE_ROUNDS = 4,
     LEAST_USAGE_ROUNDS = 2, /* if the sides differ */
-    AGREEING_PAIRS = 2, /* from here on, only the share of the wait is spent on more like them */
+    AGREEING_PAIRS = 2,
     FEW_PAIRS = 5,
     MOST_PAIRS = 60,
 };
@@ -151,7 +154,8 @@ static Run *time_side(Timer *timer, bool knows_wait, Side side, unsigned round, 
 static bool wants_another_pair(const Checks *checks, TimeClaim claim, GTimer *clock, unsigned done)
 {
     TimeReading reading = time_read(checks->sets[SIDE_OLD], checks->sets[SIDE_NEW], claim);
-    double seconds = done < AGREEING_PAIRS || reading.has_dispute ? BUDGET_SECONDS : 0;
+    double seconds =
+        done < AGREEING_PAIRS || reading.has_dispute ? BUDGET_SECONDS : AGREEING_SECONDS;
 
     if (reading.bearing != TIME_MAY_OVERRULE || checks->spares_no_run)
         return done < FEW_PAIRS && has_time_for_another(checks, clock, done, seconds);

@@ -45,6 +45,12 @@ start_with() {
     no_worktree_left
 }
 
+@test "a series names the cause of each change" {
+    steps LOOP 20000 && commit Slower
+    run -0 cgdiff series
+    contains "$output" 'Cause: '
+}
+
 @test "a commit that does not build is reported and skipped, in series and in bisect" {
     commit Fine
     steps LOOP 'no such' && commit Broken
