@@ -18,8 +18,7 @@ const char *wording_estimate(const Estimate *estimate)
         return verdict_name(estimate->verdict);
     if (estimate->delta == 0)
         return "same";
-    if (!estimate_is_layout(estimate) &&
-        fabs(estimate->delta - estimate->layout_delta) > estimate->noise)
+    if (!estimate_is_layout(estimate) && estimate->is_beyond_noise)
         return "maybe layout";
     if (!estimate_is_layout(estimate))
         return estimate->is_noise_assumed ? "unproven" : "within noise";

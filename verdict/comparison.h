@@ -24,6 +24,7 @@ typedef struct {
     double low, high;    /* the 99% interval of the real change */
     double noise;        /* the part of its half-width that is for run noise */
     Verdict verdict;
+    bool is_beyond_noise;  /* only an allowance for layout can keep it from being a finding */
     bool is_noise_assumed; /* no repeated runs show it */
 
     /* If set, the above is over matched layouts, and `built` has one run of each as built. */
@@ -35,15 +36,15 @@ typedef struct {
 typedef enum { COUNTER_INPUT, COUNTER_USAGE, COUNTER_TIME } CounterSource;
 
 typedef struct {
-    const char *name;  /* "Ir"; for a group, "Dr+Dw" */
-    const char *label; /* for a table: "I refs"; else the name */
-    const char *noun;  /* for a sentence: "instructions"; else the name */
-    const char *unit;  /* NULL for a plain count */
-    double running;    /* the least share of the time that it was counted, if multiplexed; else 0 */
+    const char *name;              /* "Ir"; for a group, "Dr+Dw" */
+    const char *label;             /* for a table: "I refs"; else the name */
+    const char *noun;              /* for a sentence: "instructions"; else the name */
+    const char *unit;              /* NULL for a plain count */
+    long double exact[SIDE_COUNT]; /* the estimate's `before` and `after`, to all 64 bits */
+    double running; /* the least share of the time that it was counted, if multiplexed; else 0 */
     Estimate estimate;
-    long double exact[SIDE_COUNT]; /* `before` and `after`, to the last digit of 64 bits */
-    bool can_decide;               /* it did, or would have a say if its change proved real */
-    bool is_time, is_work;         /* the second for counts that only stand for time */
+    bool can_decide;       /* it did, or would have a say if its change proved real */
+    bool is_time, is_work; /* the second for counts that only stand for time */
     CounterSource source;
 } ComparedCounter;
 

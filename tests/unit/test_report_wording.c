@@ -60,8 +60,9 @@ static void a_large_difference_is_not_said_to_be_layout(G_GNUC_UNUSED void **sta
 {
     Estimate usual = {1000, 980, -20, -20, -60, 60, .verdict = VERDICT_INCONCLUSIVE};
     Estimate large = {1000, 830, -170, -170, -400, 400, .verdict = VERDICT_INCONCLUSIVE};
-    Estimate allowed = {1000, 830, -170, 0, -400, 60, .noise = 5, .verdict = VERDICT_INCONCLUSIVE};
-    Estimate noisy = {1000, 830, -170, 0, -400, 60, .noise = 230, .verdict = VERDICT_INCONCLUSIVE};
+    Estimate allowed = {
+        1000, 830, -170, 0, -400, 60, .verdict = VERDICT_INCONCLUSIVE, .is_beyond_noise = true};
+    Estimate noisy = {1000, 830, -170, 0, -400, 60, .verdict = VERDICT_INCONCLUSIVE};
 
     assert_string_equal(wording_estimate(&usual), "layout noise");
     assert_string_equal(wording_estimate(&large), "maybe layout");

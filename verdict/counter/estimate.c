@@ -61,6 +61,7 @@ Estimate estimate_make(const Sample *sample, double margin, const Allowance *all
         .low = without_residue(real - width - allowance->below, sample, allowance),
         .high = without_residue(real + width + allowance->above, sample, allowance),
         .noise = margin,
+        .is_beyond_noise = fabs(real) > margin,
     };
     estimate.verdict = estimate_verdict(&estimate);
     /* Longer strings may hide in the alignment, by more than the change that we see. */
