@@ -23,9 +23,9 @@ typedef struct {
     const gint *cancel; /* may be NULL; once another thread sets it, as if we were interrupted */
     void (*setup)(void *data); /* runs in the child just before exec; async-signal-safe only */
     void *setup_data;
-    pid_t first_id; /* unless 0, it runs in a namespace, where ids count up from about this one */
     const Alias *alias; /* only with `first_id`; may be NULL */
-    gint stop; /* with `cancel`: another thread may set this to end it early, with no error */
+    pid_t first_id; /* unless 0, it runs in a namespace, where ids count up from about this one */
+    gint stop;      /* with `cancel`: another thread may set this to end it early, with no error */
 
     /* Keeps our process group and terminal, so that git can ask for a password. If it ends by
      * itself, what it leaves in the background, such as a credential cache, is spared. */
