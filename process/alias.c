@@ -11,12 +11,12 @@ static char *replace(char *text, const char *from, const char *to)
     return g_string_free(replaced, FALSE);
 }
 
-char *alias_to_seen(const Alias *alias, char *text)
+char *alias_to_seen(const FolderAlias *alias, char *text)
 {
     return alias && text ? replace(text, alias->real, alias->seen) : text;
 }
 
-char *alias_to_real(const Alias *alias, char *text)
+char *alias_to_real(const FolderAlias *alias, char *text)
 {
     return alias && text ? replace(text, alias->seen, alias->real) : text;
 }

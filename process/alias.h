@@ -4,8 +4,8 @@
 
 typedef struct {
     const char *real, *seen; /* both exist, and neither text is a part of the other */
-} Alias;
+} FolderAlias;
 
 /* Both take the text, which may be NULL, and leave it as it is if `alias` is. */
-char *alias_to_seen(const Alias *alias, char *text);
-char *alias_to_real(const Alias *alias, char *text);
+char *alias_to_seen(const FolderAlias *alias, char *text);
+char *alias_to_real(const FolderAlias *alias, char *text);

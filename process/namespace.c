@@ -76,7 +76,7 @@ static void skip_to(pid_t id)
 
 /* The first process in a namespace is its init. A program whose parent is that one would take
  * itself for an orphan, so there is one more. */
-bool namespace_enter(pid_t id, const Alias *alias)
+bool namespace_enter(pid_t id, const FolderAlias *alias)
 {
     if (!unshare_ids() || !continue_in_child() || getpid() != 1 ||
         mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) != 0 ||
@@ -93,7 +93,8 @@ static gpointer try_entering(G_GNUC_UNUSED gpointer data)
     pid_t child = fork();
 
     if (child == 0)
-        _exit(namespace_enter(ANY_ID, &(Alias){"/proc", "/proc"}) ? EXIT_SUCCESS : EXIT_FAILURE);
+        _exit(namespace_enter(ANY_ID, &(FolderAlias){"/proc", "/proc"}) ? EXIT_SUCCESS
+                                                                        : EXIT_FAILURE);
     return GINT_TO_POINTER(child > 0 && wait_for_success(child));
 }
 

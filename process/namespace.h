@@ -14,4 +14,4 @@ bool namespace_is_available(void);
  * in the new namespace is `id`, or else follows from it. The caller only waits for that one, and
  * exits as it does. Returns false, with errno set, in some process that must then exit.
  * `alias` may be NULL. */
-bool namespace_enter(pid_t id, const Alias *alias);
+bool namespace_enter(pid_t id, const FolderAlias *alias);

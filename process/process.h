@@ -23,7 +23,7 @@ typedef struct {
     const gint *cancel; /* may be NULL; once another thread sets it, as if we were interrupted */
     void (*setup)(void *data); /* runs in the child just before exec; async-signal-safe only */
     void *setup_data;
-    const Alias *alias; /* only with `first_id`; may be NULL */
+    const FolderAlias *alias; /* only with `first_id`; may be NULL */
     pid_t first_id; /* unless 0, it runs in a namespace, where ids count up from about this one */
     gint stop;      /* with `cancel`: another thread may set this to end it early, with no error */
 

@@ -34,7 +34,7 @@ typedef struct {
     void (*setup)(void *data);
     void *setup_data;
     pid_t first_id;
-    const Alias *alias;
+    const FolderAlias *alias;
 
     /* A socket. The reaper writes one byte when `pid` is set, and ends the child and its
      * descendants when the other end is shut. */

@@ -30,7 +30,7 @@ enum { OUR_END, CHILD_END };
 typedef struct {
     const Watcher *watchers, *end;
     const Filter *filter;
-    const Alias *alias;
+    const FolderAlias *alias;
     int sockets[2]; /* the child sends its listener through these; shutting them ends the watch */
     void (*setup)(void *data);
     void *setup_data;

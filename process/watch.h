@@ -16,7 +16,7 @@ typedef struct {
     long number;
     pid_t thread;
     uint64_t args[6];
-    const Alias *alias; /* the process's */
+    const FolderAlias *alias; /* the process's */
 
     uint64_t id;
     int listener;

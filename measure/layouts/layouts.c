@@ -77,11 +77,11 @@ typedef struct {
     const GPtrArray *paths;
     GPtrArray *relinkers;
     GError *failure; /* of the first path that has none */
-} Preparation;
+} SideRelinkers;
 
 static gpointer prepare_side(gpointer data)
 {
-    Preparation *own = data;
+    SideRelinkers *own = data;
 
     for (guint i = 0; i < own->paths->len && !own->failure; i++) {
         g_autofree char *folder =
@@ -93,7 +93,7 @@ static gpointer prepare_side(gpointer data)
     return NULL;
 }
 
-static void explain_failure(const Preparation *own, GPtrArray *notes)
+static void explain_failure(const SideRelinkers *own, GPtrArray *notes)
 {
     g_autofree char *reason =
         g_strdup_printf("%s`%s` cannot be relinked: %s",
@@ -108,8 +108,8 @@ static void explain_failure(const Preparation *own, GPtrArray *notes)
 static bool prepare_sides(Layouts *layouts, const Harness *harness,
                           GPtrArray *const paths[SIDE_COUNT], GPtrArray *notes)
 {
-    Preparation before = {harness, SIDE_OLD, paths[SIDE_OLD], layouts->relinkers[SIDE_OLD]};
-    Preparation after = {harness, SIDE_NEW, paths[SIDE_NEW], layouts->relinkers[SIDE_NEW]};
+    SideRelinkers before = {harness, SIDE_OLD, paths[SIDE_OLD], layouts->relinkers[SIDE_OLD]};
+    SideRelinkers after = {harness, SIDE_NEW, paths[SIDE_NEW], layouts->relinkers[SIDE_NEW]};
     GThread *other = g_thread_new("relink", prepare_side, &after);
 
     prepare_side(&before);

@@ -232,7 +232,7 @@ void trial_take_alias(Trial *trial)
 {
     if (!trial->shared || !trial->process.first_id)
         return;
-    trial->alias = (Alias){trial->folder, trial->shared};
+    trial->alias = (FolderAlias){trial->folder, trial->shared};
     trial->process.alias = &trial->alias;
     for (char **word = trial->argv; *word; word++)
         *word = alias_to_seen(&trial->alias, *word);

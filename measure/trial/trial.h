@@ -34,7 +34,7 @@ typedef struct {
     Scratch *parent; /* of `folder`, unless that is the harness's */
     char *folder;    /* removed with the trial; the caller may keep files of its own there */
     char *shared;    /* if it is apart: the round's path */
-    Alias alias;
+    FolderAlias alias;
     Stage *stage; /* NULL if the program runs where it lies */
     char *work;   /* what TRIAL_SCRATCH stands for */
     char **argv, **env;
