@@ -26,12 +26,12 @@ struct Simulation {
     Simulator *simulator;
     Pace pace;
     Attributors *attributors;
-    bool expects_calls_round;
+    bool expects_calls_round, is_preview;
 
     /* All of this starts anew when the method changes. */
     RunSet **sets;
     unsigned count;
-    bool is_started, is_preview, probed, tried_calls_round;
+    bool is_started, probed, tried_calls_round;
     bool uses_time, has_checked_clock, is_checked;
     Outcome spare[SIDE_COUNT]; /* of the calls round, if it was made before it was asked for */
     Outcome failure;
@@ -77,7 +77,7 @@ static void start_sets(Simulation *simulation)
     simulation->probed = simulation->tried_calls_round = false;
     simulation->uses_time = simulation->has_checked_clock = simulation->is_checked = false;
     for (Side side = 0; side < simulation->harness->n_sides; side++) {
-        outcome_move(&simulation->spare[side], &(Outcome){0});
+        outcome_clear(&simulation->spare[side]);
         runset_free(simulation->sets[side]);
         simulation->sets[side] = identity_new_set(simulation->harness, side);
         simulation->sets[side]->conditions.sequential = !simulation->plan->rounds;
@@ -195,7 +195,7 @@ static bool check_method(Simulation *simulation, unsigned count)
     }
     simulation->is_checked = !failure->error;
     if (count < SCHEDULE_USUAL_ROUNDS && !simulation->plan->rounds)
-        outcome_move(failure, &(Outcome){0});
+        outcome_clear(failure);
     return !failure->error && interrupt_check(&failure->error);
 }
 
@@ -214,7 +214,7 @@ static bool reach(Simulation *simulation, unsigned count, GError **error)
             check_method(simulation, count)) {
             simulation->count = count;
         } else if (simulator_adapt(simulation->simulator, &simulation->failure)) {
-            outcome_move(&simulation->failure, &(Outcome){0});
+            outcome_clear(&simulation->failure);
             simulation->count = 0;
             simulation->is_started = false;
             simulation->pace = (Pace){simulation->simulator, &simulation->plan->hooks};
